@@ -1,0 +1,1 @@
+"""Tagging many documents: shards, executors and resumable output."""

@@ -1,0 +1,1 @@
+"""Readers and writers. No other package knows a file format."""

@@ -1,0 +1,9 @@
+"""Sizes past which polyco refuses or degrades. docs/scale.md lists them for users."""
+
+# Three times "War and Peace".
+MAX_DOCUMENT_CHARACTERS = 10_000_000
+# Longer runs of text are cut into pieces of this size, so that no input can stall the parser.
+MAX_SENTENCE_TOKENS = 200
+# Large enough to amortise NumPy calls, small enough to keep a worker's memory low.
+BATCH_CHARACTERS = 150_000
+BATCH_TOKENS = 40_000

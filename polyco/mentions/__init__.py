@@ -1,0 +1,1 @@
+"""Finding the spans that refer to people and things."""

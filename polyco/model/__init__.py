@@ -1,0 +1,1 @@
+"""The model bundle and the two kinds of learned model in it."""

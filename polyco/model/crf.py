@@ -1,0 +1,78 @@
+"""Linear-chain CRF decoding from compiled weight tables, batched over sequences."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from polyco.model.bundle import Part
+from polyco.model.features import KeyIndex, Sequences, Template
+
+# Rows summed at a time: the running total stays in the processor's cache.
+_BLOCK = 1024
+
+
+class Crf:
+    def __init__(self, part: Part) -> None:
+        self.labels: list[str] = list(part["labels"])
+        self.templates = [Template(source) for source in part["templates"]]
+        self._transitions = part["transitions"].astype(np.float32).reshape(len(self.labels), len(self.labels))
+        keys = np.cumsum(part["key_steps"], dtype=np.uint32)
+        self._index = KeyIndex(keys)
+        self._weights = np.zeros((len(keys) + 1, len(self.labels)), np.float32)
+        rows = np.repeat(np.arange(1, len(keys) + 1), part["weight_counts"])
+        self._weights[rows, part["weight_labels"]] = part["weights"]
+
+    def decode(self, sequences: Sequences) -> np.ndarray:
+        """The index in `labels` of the best label at each position."""
+        return self.best_path(self.scores(sequences), sequences)
+
+    def scores(self, sequences: Sequences) -> np.ndarray:
+        """State scores, positions by labels."""
+        words = sequences.word_columns
+        word_count = len(next(iter(words.values())))
+        by_offset: dict[int, list[np.ndarray]] = defaultdict(list)
+        by_position = []
+        for template in self.templates:
+            offset = template.parts[0][1]
+            # Features of one word are summed once for each word type, when words repeat enough.
+            if word_count * 2 < sequences.size and all(n in words and o == offset for n, o in template.parts):
+                by_offset[offset].append(template.keys([words[name] for name, _ in template.parts]))
+            else:
+                by_position.append(sequences.keys(template))
+        scores = self._sum(by_position, sequences.size)
+        for offset, keys in by_offset.items():
+            scores += self._sum(keys, word_count).take(sequences.column("type", offset), axis=0)
+        return scores
+
+    def _sum(self, keys: list[np.ndarray], size: int) -> np.ndarray:
+        total = np.zeros((size, len(self.labels)), np.float32)
+        if keys:
+            stacked = np.stack(keys)
+            for start in range(0, size, _BLOCK):
+                rows = self._index.rows(stacked[:, start : start + _BLOCK].ravel()).reshape(len(keys), -1)
+                block = total[start : start + _BLOCK]
+                for template_rows in rows.astype(np.intp):
+                    block += self._weights.take(template_rows, axis=0)
+        return total
+
+    def best_path(self, scores: np.ndarray, sequences: Sequences) -> np.ndarray:
+        """Viterbi over all sequences in step. Longest first, so those still running are a prefix."""
+        path = np.zeros(sequences.size, np.intp)
+        if not sequences.size:
+            return path
+        order = np.argsort(-sequences.lengths, kind="stable")
+        starts, lengths = sequences.starts[order], sequences.lengths[order]
+        running = np.searchsorted(-lengths, -np.arange(lengths[0])).tolist()
+        transitions = self._transitions[:, :, None]
+        best = [np.ascontiguousarray(scores.take(starts, axis=0).T)]
+        for step, count in enumerate(running[1:], 1):
+            reached = (best[-1][:, None, :count] + transitions).max(axis=0)
+            reached += scores.take(starts[:count] + step, axis=0).T
+            best.append(reached)
+        # Back-pointers are recomputed for the chosen label alone, which is cheaper than storing them.
+        chosen = np.zeros(0, np.intp)
+        for step in reversed(range(len(running))):
+            best[step][:, : len(chosen)] += self._transitions.take(chosen, axis=1)
+            chosen = best[step].argmax(axis=0)
+            path[starts[: running[step]] + step] = chosen
+        return path

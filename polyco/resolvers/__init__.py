@@ -1,0 +1,1 @@
+"""Linking mentions into entities."""

@@ -1,0 +1,1 @@
+"""Builds and measures model bundles. Run from a clone: python -m training."""

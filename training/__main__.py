@@ -1,0 +1,66 @@
+"""python -m training: build a model bundle, or rerun some of its stages."""
+
+import importlib
+import os
+import time
+from pathlib import Path
+
+import click
+
+from polyco.cli.reporting import user_errors
+from training.workspace import Workspace, default_corpora
+
+# In order. Each is a module with run(workspace), imported when its turn comes.
+STAGES = {
+    "articles": "training.wikipedia.articles",
+    "sentences": "training.sentences",
+    "wordnet": "training.wordnet",
+    "lexicon": "training.lexicon",
+    "teacher": "training.teacher",
+    "tagger": "training.tagger",
+    "parser": "training.parser",
+    "annotate": "training.wikipedia.dataset",
+    "names": "training.names",
+    "aliases": "training.wikipedia.aliases",
+    "mentions": "training.mentions",
+    "factors": "training.factors",
+    "links": "training.links",
+    "confidence": "training.confidence",
+}
+_FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+@click.command(epilog="Stages, in order: " + ", ".join(STAGES))
+@click.argument("stages", nargs=-1, type=click.Choice(list(STAGES)), metavar="[STAGE]...")
+@click.option("--corpora", type=_FOLDER, default=default_corpora, help="Laid out as corpora/README.md says.")
+@click.option("-o", "--out", type=_FOLDER, default="build/model", show_default=True, help="The new bundle.")
+@click.option("--work", type=_FOLDER, default="build/work", show_default=True, help="Results between stages.")
+@click.option("--dump", "dumps", multiple=True, type=click.Path(exists=True, dir_okay=False, path_type=Path),
+              help="A MediaWiki dump to use in place of CORPORA/wikipedia. Repeatable.")  # fmt: skip
+@click.option("--labelled", multiple=True, help="More name data: a CoNLL file, or a datasets folder or hub name.")
+@click.option("--teacher", default="en_core_web_lg", show_default=True, help="A spaCy pipeline, or 'none'.")
+@click.option("--quick", is_flag=True, help="A tiny, poor model with no teacher, to try the stages.")
+def main(
+    stages: tuple[str, ...],
+    corpora: Path,
+    out: Path,
+    work: Path,
+    dumps: tuple[Path, ...],
+    labelled: tuple[str, ...],
+    teacher: str,
+    quick: bool,
+) -> None:
+    """Train a polyco model: every stage, or only those named."""
+    # Otherwise `datasets` reports even a local load over the network.
+    os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
+    workspace = Workspace(corpora, out, work, quick, None if quick or teacher == "none" else teacher, dumps, labelled)
+    with user_errors():
+        work.mkdir(parents=True, exist_ok=True)
+        for stage in (stage for stage in STAGES if stage in stages or not stages):
+            started = time.monotonic()
+            importlib.import_module(STAGES[stage]).run(workspace)
+            click.echo(f"{stage}: done in {time.monotonic() - started:.0f} s", err=True)
+
+
+if __name__ == "__main__":
+    main()

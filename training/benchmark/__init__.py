@@ -1,0 +1,1 @@
+"""Every published figure: python -m training.benchmark."""

@@ -1,0 +1,21 @@
+"""The credits that go into a bundle's manifest."""
+
+SOURCES = [
+    {"name": name, "used_for": use, "licence": licence}
+    for name, use, licence in (
+        ("English Wikipedia", "names, sentences, tags, trees, aliases, pronoun examples", "CC BY-SA"),
+        ("GUM (Zeldes 2017), CC BY and CC BY-SA genres", "tags, trees, mentions, links", "CC BY 4.0, CC BY-SA 3.0"),
+        (
+            "GREC-People 2010 training set (Belz and Kow)",
+            "mentions, links",
+            "texts CC BY-SA; no licence for the annotations came with the copies used",
+        ),
+        ("GAP development set (Webster and others 2018)", "mentions, links", "Apache-2.0"),
+        ("WordNet 3.0 and its Brown information content", "noun classes, consistency checks", "WordNet licence"),
+        ("US Social Security Administration first names", "first names, gender prior", "public domain"),
+        ("Pantheon (MIT Media Lab)", "gender prior", "drawn from Wikipedia, CC BY-SA"),
+        ("carltonnorthern/nicknames", "nicknames", "Apache-2.0"),
+        ("Wikipedia title lists of sronen/pnlp-final-project and GROBID", "link types", "CC BY-SA, Apache-2.0"),
+        ("spaCy en_core_web_lg (Explosion)", "teacher for tags and trees, word classes", "MIT"),
+    )
+]

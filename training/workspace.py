@@ -1,0 +1,68 @@
+"""Where a training run reads and writes, and how much it does."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from polyco.analysis.lexicon import Lexicon
+from polyco.analysis.tokens import Tokenizer
+from polyco.errors import InputError
+from polyco.model.bundle import Bundle, Part, seal, write_part
+from polyco.model.crf import Crf
+from training.sources import SOURCES
+
+SEED = 2010
+ROOT = Path(__file__).parent.parent
+Item = TypeVar("Item")
+
+
+def default_corpora() -> Path:
+    shared = ROOT.parent / "shared" / "corpora"
+    return shared if shared.is_dir() else ROOT / "corpora" / "data"
+
+
+def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
+    return tqdm(items, desc=label, total=total, mininterval=2)
+
+
+@dataclass(frozen=True)
+class Workspace:
+    corpora: Path
+    out: Path
+    work: Path
+    quick: bool = False
+    teacher: str | None = None
+    dumps: tuple[Path, ...] = ()
+    labelled: tuple[str, ...] = ()
+
+    def corpus(self, name: str) -> Path:
+        if not (self.corpora / name).exists():
+            raise InputError(f"{self.corpora / name}: not found; corpora/README.md says where to get it")
+        return self.corpora / name
+
+    def made_by(self, stage: str, name: str) -> Path:
+        if not (self.work / name).exists():
+            raise InputError(f"{self.work / name}: not found; run the {stage!r} stage first")
+        return self.work / name
+
+    def size(self, full: int, quick: int) -> int:
+        return quick if self.quick else full
+
+    def save(self, name: str, part: Part) -> None:
+        write_part(self.out, name, part)
+        seal(self.out, SOURCES + [{"name": Path(x).name, "licence": "the user's own data"} for x in self.labelled])
+
+    def part(self, name: str) -> Part:
+        return Bundle(self.out).load(name, dict)
+
+    def tokenizer(self) -> Tokenizer:
+        return Tokenizer(self.part("sentences"))
+
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.part("lexicon"))
+
+    def crf(self, name: str) -> Crf:
+        return Crf(self.part(name))
