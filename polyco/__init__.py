@@ -1,0 +1,25 @@
+"""Find every person in English text and link each name, pronoun and description to the right one.
+
+The names in `__all__` are the whole public Python interface. Every submodule is internal.
+"""
+
+from polyco.api import Resolver, load, resolve
+from polyco.document import Candidate, Document, Entity, Mention
+from polyco.errors import InputError, ModelError, PolycoError
+from polyco.hints import Person
+from polyco.version import __version__
+
+__all__ = [
+    "Candidate",
+    "Document",
+    "Entity",
+    "InputError",
+    "Mention",
+    "ModelError",
+    "Person",
+    "PolycoError",
+    "Resolver",
+    "__version__",
+    "load",
+    "resolve",
+]

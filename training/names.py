@@ -51,8 +51,8 @@ def run(workspace: Workspace) -> None:
         batch = sentences[start : start + _BATCH]
         words = _hide_some_names(lexicon.sequences([sentence.words for sentence in batch]), chance)
         examples.append(_examples(words.adding(tag=mark_first_names(tag(tagger, words), words)), batch, chance))
-    crf = fit(Examples.joined(examples), "name CRF", 3, c1=0.15, c2=1.5, max_iterations=workspace.size(90, 15))
-    workspace.save("names", compile_crf(crf, TEMPLATES, min_weight=0.004))
+    crf = fit(Examples.joined(examples), "name CRF", 3, algorithm="l2sgd", c2=2.0, max_iterations=workspace.size(8, 4))
+    workspace.save("names", compile_crf(crf, TEMPLATES, min_weight=0.01))
 
 
 def _hide_some_names(words: Sequences, chance: np.random.Generator) -> Sequences:

@@ -130,7 +130,7 @@ def _examples(
     level, found = Level.of_words(words), []
     for height in range(len(rounds)):
         labels = np.zeros(len(level.symbol), np.intp)
-        starts, ends, phrases = np.array(rounds[height]).T
+        starts, ends, phrases = map(list, zip(*rounds[height]))
         for first, last, phrase in zip(level.start.searchsorted(starts), level.start.searchsorted(ends), phrases):
             labels[first:last] = 2 * phrase + 2
             labels[first] -= 1

@@ -4,7 +4,7 @@ import hashlib
 import re
 import struct
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
@@ -107,5 +107,5 @@ class Lexicon:
         return Sequences(lengths, {"type": types, "inside": inside}, self.describe(list(rows)))
 
 
-def entries_of(word_columns: dict[str, np.ndarray]) -> list[Entry]:
+def entries_of(word_columns: Mapping[str, np.ndarray]) -> list[Entry]:
     return list(map(Entry._make, zip(*(word_columns[name].tolist() for name in Entry._fields))))

@@ -19,7 +19,7 @@ class Name(NamedTuple):
     margin: float
 
 
-def find_names(crf: Crf, sentences: Sequences) -> list[Name]:
+def find_names(crf: Crf, sentences: Sequences, first_token: int = 0) -> list[Name]:
     scores = crf.scores(sentences)
     path = crf.best_path(scores, sentences)
     kinds = np.array([LABELS.index(label[2:]) if label != "O" else -1 for label in crf.labels])
@@ -33,7 +33,8 @@ def find_names(crf: Crf, sentences: Sequences) -> list[Name]:
     margins = np.add.reduceat(person, starts) / (ends - starts)
     named = kind[starts] >= 0
     labels = [LABELS[number] for number in kind[starts[named]].tolist()]
-    return list(map(Name, starts[named].tolist(), ends[named].tolist(), labels, margins[named].tolist()))
+    starts, ends = starts[named] + first_token, ends[named] + first_token
+    return list(map(Name, starts.tolist(), ends.tolist(), labels, margins[named].tolist()))
 
 
 def agree_within_text(names: list[Name], words: list[str]) -> list[Name]:

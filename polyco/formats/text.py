@@ -1,22 +1,50 @@
 """Bytes to text, with errors that name the place."""
 
 import codecs
+import io
+import re
+from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from polyco.errors import InputError
 
+_UNDECODED = re.compile("[\0\udc80-\udcff]")
 
-def decode(data: bytes, name: str, encoding: str = "utf-8", first_line: int = 1) -> str:
+
+def _codec(encoding: str) -> str:
+    return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+
+
+def _wrong_encoding(name: str, line: int, encoding: str) -> InputError:
+    return InputError(
+        f"{name}:{line}: not {encoding} text; name its encoding with --encoding, such as cp1252 or utf-16"
+    )
+
+
+def decode(data: bytes, name: str, encoding: str = "utf-8") -> str:
     """Line ends are kept as they are; only a byte-order mark is dropped."""
     try:
-        text = data.decode("utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding)
+        text = data.decode(_codec(encoding))
     except UnicodeError as error:
-        line = first_line + data.count(b"\n", 0, getattr(error, "start", 0))
-        raise InputError(f"{name}:{line}: not {encoding} text; name its encoding with --encoding") from error
+        raise _wrong_encoding(name, 1 + data.count(b"\n", 0, getattr(error, "start", 0)), encoding) from error
+    # UTF-16 without a byte-order mark is valid UTF-8, full of NULs.
     if "\0" in text:
-        raise InputError(f"{name}: has NUL characters, so it is not {encoding} text; see --encoding")
+        raise _wrong_encoding(name, 1 + text.count("\n", 0, text.index("\0")), encoding)
     return text
 
 
 def read_text(path: Path, encoding: str = "utf-8") -> str:
     return decode(path.read_bytes(), str(path), encoding)
+
+
+def decoded_lines(stream: IO[bytes], name: str, encoding: str) -> Iterator[str | InputError]:
+    """A line that cannot be decoded gives an error in its place. One with a NUL ends the file."""
+    number = 0
+    try:
+        for number, line in enumerate(io.TextIOWrapper(stream, _codec(encoding), "surrogateescape"), 1):
+            if "\0" in line:
+                raise _wrong_encoding(name, number, encoding)
+            yield _wrong_encoding(name, number, encoding) if _UNDECODED.search(line) else line
+    except UnicodeError as error:
+        raise _wrong_encoding(name, number + 1, encoding) from error

@@ -25,7 +25,11 @@ def measure(workspace: Workspace) -> str:
             names = find_names(crf, words.adding(tag=mark_first_names(tag(tagger, words), words)))
             names = agree_within_text(names, list(chain.from_iterable(sentences)))
             found = {(name.start, name.end) for name in names if name.label == "PERS"}
-            right, found_count, gold_count = right + len(found & gold), found_count + len(found), gold_count + len(gold)
+            right, found_count, gold_count = (
+                right + len(found & gold),
+                found_count + len(found),
+                gold_count + len(gold),
+            )
         scores = right / max(found_count, 1), right / gold_count, 2 * right / (found_count + gold_count)
         lines.append(f"| {name} | {target} | " + " | ".join(f"{score:.3f}" for score in scores) + " |")
     return "\n".join(lines)
@@ -49,4 +53,7 @@ def redocred(workspace: Workspace) -> Iterator[Text]:
     for text in json.loads(gzip.decompress(workspace.corpus("redocred/dev_revised.json.gz").read_bytes())):
         people = (name for entity in text["vertexSet"] for name in entity if name["type"] == "PER")
         firsts = [sum(map(len, text["sents"][:i])) for i in range(len(text["sents"]))]
-        yield text["sents"], {(firsts[x["sent_id"]] + x["pos"][0], firsts[x["sent_id"]] + x["pos"][1]) for x in people}
+        yield (
+            text["sents"],
+            {(firsts[x["sent_id"]] + x["pos"][0], firsts[x["sent_id"]] + x["pos"][1]) for x in people},
+        )

@@ -1,0 +1,4 @@
+from polyco.cli.main import main
+
+if __name__ == "__main__":
+    main(prog_name="polyco")

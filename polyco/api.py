@@ -1,0 +1,78 @@
+"""The Python interface."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from polyco.document import Document
+from polyco.errors import InputError
+from polyco.formats.json_lines import from_row
+from polyco.hints import Person, read_hints, to_person
+from polyco.limits import BATCH_CHARACTERS
+from polyco.model.parts import Model
+from polyco.pipeline import Pipeline, Settings
+
+HintSource = Iterable[Person | str | Mapping[str, Any]] | str | os.PathLike[str]
+
+
+class Resolver:
+    """A loaded model with its settings. Made by `load`."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+
+    def resolve(self, text: str, *, title: str = "") -> Document:
+        """Find and link the people in one text. `title` is the article's, if it has one."""
+        return next(self.resolve_many([{"id": "", "text": text, "title": title}]))
+
+    __call__ = resolve
+
+    def resolve_many(self, texts: Iterable[str | Mapping[str, Any]]) -> Iterator[Document]:
+        """Results in order, computed in batches. Each item is a string, or has "text" and optional "id" and "title"."""
+        if isinstance(texts, str):
+            raise InputError("resolve_many takes many texts; call resolve for one")
+        batch: list[Document] = []
+        size = 0
+        for number, text in enumerate(texts):
+            batch.append(from_row({"text": text} if isinstance(text, str) else text, f"text {number}", str(number)))
+            size += len(batch[-1].text) + 1
+            if size >= BATCH_CHARACTERS:
+                yield from self._pipeline.run(batch)
+                batch, size = [], 0
+        yield from self._pipeline.run(batch)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads the model afresh, from the settings."""
+        return _from_settings, (self._pipeline.settings,)
+
+
+def load(
+    model: str | os.PathLike[str] | None = None,
+    *,
+    system: str = "tuned",
+    entities: str = "people",
+    algorithm: str | None = None,
+    empty_subjects: bool = False,
+    hints: HintSource = (),
+    explain: bool = False,
+) -> Resolver:
+    """Load the bundled model, or the bundle in the folder `model`. `hints` are people, or the path of a hints file."""
+    people = read_hints(Path(hints)) if isinstance(hints, str | os.PathLike) else tuple(map(to_person, hints))
+    folder = None if model is None else os.fspath(model)
+    return _from_settings(Settings(system, folder, entities, algorithm, empty_subjects, False, people, explain))
+
+
+def resolve(text: str, *, title: str = "", **options: Any) -> Document:
+    """Find and link the people in `text`. `options` are those of `load`; the bundled model is only read once."""
+    return load(**options).resolve(text, title=title)
+
+
+def _from_settings(settings: Settings) -> Resolver:
+    return Resolver(Pipeline(settings, _bundled_model() if settings.model is None else None))
+
+
+@cache
+def _bundled_model() -> Model:
+    return Model()

@@ -1,0 +1,15 @@
+"""The `polyco` command."""
+
+import click
+
+from polyco.cli.explain import explain
+from polyco.cli.score import score
+from polyco.cli.submit import check, submit
+from polyco.cli.tag import tag
+from polyco.version import __version__
+
+
+@click.group(commands=[tag, explain, score, submit, check], context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, prog_name="polyco")
+def main() -> None:
+    """Find every person in English text, and link each name, pronoun and description to the right one."""

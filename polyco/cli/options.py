@@ -1,0 +1,54 @@
+"""Options that several commands share."""
+
+import codecs
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from polyco.hints import read_hints
+from polyco.pipeline import Settings
+from polyco.systems import SYSTEMS
+
+Decorator = Callable[[Any], Any]
+
+
+def _known_encoding(context: click.Context, parameter: click.Parameter, name: str) -> str:
+    try:
+        "".encode(name)
+        return codecs.lookup(name).name
+    except LookupError as error:
+        raise click.BadParameter(f"{name!r} is not a text encoding") from error
+
+
+encoding_option = click.option(
+    "--encoding", default="utf-8", show_default=True, callback=_known_encoding, help="Of every input but XML."
+)
+_SYSTEM_OPTIONS: list[Decorator] = [
+    click.option("--system", type=click.Choice(SYSTEMS), default="tuned", show_default=True),
+    click.option("--model", metavar="DIR", help="A model bundle to use in place of the bundled one."),
+    click.option("--algorithm", metavar="NAME", help="For --system factors: a name, or factors such as SR,GR,LR."),
+    click.option("--empty-subjects", is_flag=True, help='Also mark the gap in "she sang and _ danced".'),
+    click.option("--hints", type=click.Path(dir_okay=False, path_type=Path), help="A JSON list of known people."),
+    encoding_option,
+]
+entities_option = click.option(
+    "--entities",
+    type=click.Choice(["people", "all"]),
+    default="people",
+    show_default=True,
+    help="'all' adds organisations, places and things.",
+)
+
+
+def system_options(command: Any) -> Any:
+    for option in reversed(_SYSTEM_OPTIONS):
+        command = option(command)
+    return command
+
+
+def settings_from(encoding: str, model: str | None, hints: Path | None, **options: Any) -> Settings:
+    # Absolute, since workers may have another working folder.
+    folder = model and str(Path(model).absolute())
+    return Settings(model=folder, hints=read_hints(hints, encoding) if hints else (), **options)

@@ -1,0 +1,106 @@
+"""Output that appears whole or not at all, and the saved shards that let a run resume."""
+
+import gzip
+import json
+import os
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO
+
+from polyco.corpus.shards import Outcome
+from polyco.formats.sources import COMPRESSORS
+from polyco.formats.writers import WRITERS
+
+STATE_FORMAT_VERSION = 1
+
+
+@contextmanager
+def atomic_file(path: Path) -> Iterator[IO[bytes]]:
+    """The file is written under a hidden name, which a rerun reuses, and renamed when it is whole."""
+    if path.exists() and not path.is_file() and not path.is_dir():
+        # A device or a pipe, such as /dev/stdout, must not be replaced.
+        with path.open("wb") as stream:
+            yield stream
+        return
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    pending = path.with_name(f".{path.name[-200:]}.partial")
+    try:
+        with pending.open("wb") as stream:
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        pending.replace(path)
+    except OSError as error:
+        error.filename = str(path)
+        raise
+    finally:
+        pending.unlink(missing_ok=True)
+
+
+class Sink(ExitStack):
+    """Takes outputs in order. A file is finished when the next one starts, or on a clean exit."""
+
+    _current: tuple[str | None, str] | None = None
+    _stream: IO[bytes]
+
+    def write(self, target: str | None, format_name: str, output: str) -> None:
+        if (target, format_name) != self._current:
+            self.close()
+            self._current = target, format_name
+            self._stream = self.enter_context(_framed(target, format_name))
+        self._stream.write(output.encode("utf-8", "backslashreplace"))
+        if target is None:
+            self._stream.flush()
+
+
+@contextmanager
+def _framed(target: str | None, format_name: str) -> Iterator[IO[bytes]]:
+    with ExitStack() as stack:
+        stream = stack.enter_context(atomic_file(Path(target))) if target else sys.stdout.buffer
+        compressor = COMPRESSORS.get(Path(target or "").suffix)
+        if compressor:
+            # gzip would otherwise record the time, and two runs would differ.
+            packed = (
+                gzip.GzipFile("", "wb", fileobj=stream, mtime=0)
+                if compressor is gzip
+                else compressor.open(stream, "wb")
+            )
+            stream = stack.enter_context(packed)  # type: ignore[arg-type]
+        stream.write(WRITERS[format_name].head().encode())
+        yield stream
+        stream.write(WRITERS[format_name].foot.encode())
+        stream.flush()
+
+
+class RunState:
+    """Finished shards, each in a file named by its fingerprint, in a hidden folder beside the output."""
+
+    def __init__(self, out: Path) -> None:
+        out = out.resolve()
+        self.folder = (
+            out / ".polyco-run"
+            if out.is_dir() and not os.access(out.parent, os.W_OK)
+            else (out.with_name(f".{out.name}.polyco-run"))
+        )
+
+    def load(self, fingerprint: str) -> list[Outcome] | None:
+        """A shard that is absent or damaged is simply done again."""
+        try:
+            saved = json.loads(gzip.decompress((self.folder / fingerprint).read_bytes()))
+            is_current = saved["format_version"] == STATE_FORMAT_VERSION
+            return [Outcome(*outcome) for outcome in saved["outcomes"]] if is_current else None
+        except (OSError, EOFError, zlib.error, ValueError, KeyError, TypeError):
+            return None
+
+    def save(self, fingerprint: str, outcomes: list[Outcome]) -> None:
+        saved = json.dumps({"format_version": STATE_FORMAT_VERSION, "outcomes": outcomes})
+        with atomic_file(self.folder / fingerprint) as stream:
+            stream.write(gzip.compress(saved.encode(), compresslevel=1))
+
+    def clear(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)

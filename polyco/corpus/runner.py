@@ -1,0 +1,64 @@
+"""Drives a run: read, reuse or tag each shard, save it, write it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from polyco.corpus.executors import Executor
+from polyco.corpus.output import RunState, Sink
+from polyco.corpus.shards import Item, Job, Outcome, cut_into_shards, fingerprint
+
+
+@dataclass
+class Totals:
+    documents: int = 0
+    words: int = 0
+    entities: int = 0
+    failures: int = 0
+    reused: int = 0
+
+
+def run(
+    job: Job,
+    items: Iterable[Item],
+    executor: Executor,
+    state: RunState | None,
+    on_progress: Callable[[Totals], None],
+    on_failure: Callable[[str], None],
+) -> Totals:
+    totals = Totals()
+    with Sink() as sink:
+        for shard, outcomes, reused in _finished_shards(job, items, executor, state):
+            for item, outcome in zip(shard, outcomes):
+                if outcome.failure:
+                    totals.failures += 1
+                    on_failure(outcome.failure)
+                    continue
+                sink.write(item.target, item.format, outcome.output)
+                totals.documents += item.document is not None
+                totals.reused += reused and item.document is not None
+                totals.words += outcome.words
+                totals.entities += outcome.entities
+            on_progress(totals)
+    if state:
+        state.clear()
+    return totals
+
+
+def _finished_shards(
+    job: Job, items: Iterable[Item], executor: Executor, state: RunState | None
+) -> Iterator[tuple[list[Item], list[Outcome], bool]]:
+    shards = cut_into_shards(items)
+    while window := list(islice(shards, executor.window())):
+        names = [fingerprint(job, shard) if state else "" for shard in window]
+        saved = [state.load(name) if state else None for name in names]
+        fresh = executor.map(job, [shard for shard, outcomes in zip(window, saved) if outcomes is None])
+        for shard, name, outcomes in zip(window, names, saved):
+            reused = outcomes is not None
+            if outcomes is None:
+                outcomes = next(fresh)
+                if state:
+                    state.save(name, outcomes)
+            yield shard, outcomes, reused
+        # joblib takes no new work until the last call's results have run out.
+        next(fresh, None)

@@ -1,0 +1,106 @@
+"""The unit of work: a run of documents, and the one function that tags it on any executor."""
+
+import hashlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from polyco.document import Document
+from polyco.errors import InputError, ModelError
+from polyco.formats.readers import with_plain_text
+from polyco.formats.writers import WRITERS
+from polyco.limits import BATCH_CHARACTERS
+from polyco.pipeline import Pipeline, Settings
+from polyco.version import __version__
+
+# Shards grow from this size, so that the first result comes at once.
+_FIRST_SHARD_CHARACTERS = 2_000
+# Counted for every item, so that a shard of empty documents is bounded too.
+_ITEM_CHARACTERS = 200
+
+
+class Item(NamedTuple):
+    """A document, a reading failure, or neither, which just creates `target` (None is standard output)."""
+
+    source: str
+    target: str | None
+    format: str
+    document: Document | None = None
+    failure: str = ""
+
+
+class Outcome(NamedTuple):
+    output: str = ""
+    failure: str = ""
+    words: int = 0
+    entities: int = 0
+
+
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    model_checksum: str
+
+
+def cut_into_shards(items: Iterable[Item]) -> Iterator[list[Item]]:
+    """Depends on the items alone, so every executor and every resumed run sees the same shards."""
+    shard: list[Item] = []
+    size, limit = 0, _FIRST_SHARD_CHARACTERS
+    for item in items:
+        shard.append(item)
+        size += _ITEM_CHARACTERS + (len(item.document.text) if item.document else 0)
+        if size >= limit:
+            yield shard
+            shard, size, limit = [], 0, min(limit * 4, BATCH_CHARACTERS)
+    if shard:
+        yield shard
+
+
+def fingerprint(job: Job, shard: list[Item]) -> str:
+    """Changes with anything that could change the shard's output."""
+    contents = [(item, item.document and item.document.layout) for item in shard]
+    return hashlib.sha256(repr((__version__, job, contents)).encode("utf-8", "backslashreplace")).hexdigest()
+
+
+_loaded: dict[Job, Pipeline] = {}
+
+
+def start_job(settings: Settings) -> Job:
+    """Fails at once on a bad model or setting, before any input is read."""
+    pipeline = Pipeline(settings)
+    job = Job(settings, pipeline.model.bundle.checksum)
+    _loaded.clear()
+    _loaded[job] = pipeline
+    return job
+
+
+def tag_shard(job: Job, shard: list[Item]) -> list[Outcome]:
+    """A worker loads the model on its first shard, and keeps it for the next."""
+    if job not in _loaded and start_job(job.settings) != job:
+        raise ModelError("a worker's model differs from the one that the run began with")
+    pipeline = _loaded[job]
+    try:
+        return _tag(pipeline, shard)
+    except ModelError:
+        raise
+    except Exception as error:  # One document must not end a run of millions, whatever is wrong with it.
+        if len(shard) > 1:
+            return [outcome for item in shard for outcome in tag_shard(job, [item])]
+        cause = str(error) if isinstance(error, InputError) else f"internal error: {error!r}"
+        label = shard[0].document.id if shard[0].document else ""
+        return [Outcome(failure=f"{shard[0].source}: document {label}: {cause}")]
+
+
+def _tag(pipeline: Pipeline, shard: list[Item]) -> list[Outcome]:
+    documents = [with_plain_text(item.document) for item in shard if item.document]
+    keep_tokens = any(WRITERS[item.format].needs_tokens for item in shard)
+    results = iter(pipeline.run(documents, keep_tokens=keep_tokens))
+    outcomes = []
+    for item in shard:
+        if item.document:
+            result = next(results)
+            output = WRITERS[item.format].write(result)
+            outcomes.append(Outcome(output, "", len(result.text.split()), len(result.entities)))
+        else:
+            outcomes.append(Outcome(failure=item.failure))
+    return outcomes

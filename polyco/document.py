@@ -1,0 +1,87 @@
+"""What readers produce, resolvers fill in and writers consume. Offsets are half-open code points."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """One option that the ranker weighed for a mention. `name` is None for "nobody mentioned so far"."""
+
+    name: str | None
+    probability: float
+    # Features with what each added to the winner's lead over this option, largest first.
+    reasons: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """`kind` is name, pronoun, common or empty. `rule` names what linked the mention to its entity."""
+
+    start: int
+    end: int
+    text: str
+    kind: str
+    rule: str = "given"
+    confidence: float = 1.0
+    role: str = field(default="", compare=False, repr=False)
+    candidates: tuple[Candidate, ...] = field(default=(), compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """`type` is person, group, organisation, place or thing. A group lists the ids of its `members`."""
+
+    id: int
+    name: str
+    gender: str
+    mentions: tuple[Mention, ...]
+    type: str = "person"
+    members: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Layout:
+    """Structure that came with the text. polyco works out whatever is None."""
+
+    paragraphs: tuple[Span, ...] | None = None
+    sentences: tuple[tuple[Span, ...], ...] | None = None
+    trees: tuple[str, ...] | None = None
+    # The input format, and whatever its writer needs to give the rest of the file back unchanged.
+    format: str = "text"
+    extra: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    id: str | int
+    text: str
+    title: str = ""
+    entities: tuple[Entity, ...] = ()
+    layout: Layout = field(default=Layout(), compare=False, repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The document as the JSON output holds it."""
+        from polyco.formats.json_lines import to_dict
+
+        return to_dict(self)
+
+    def resolved_text(self) -> str:
+        """The text with names in place of pronouns."""
+        from polyco.formats.resolved import resolved_text
+
+        return resolved_text(self)
+
+    def _repr_html_(self) -> str:
+        from polyco.formats.html import fragment
+
+        return fragment(self)
+
+
+def in_text_order(entities: Iterable[Entity]) -> list[tuple[Mention, Entity]]:
+    """Every mention with its entity. An outer mention comes before those inside it, an empty one before both."""
+    pairs = [(mention, entity) for entity in entities for mention in entity.mentions]
+    return sorted(pairs, key=lambda pair: (pair[0].start, pair[0].start < pair[0].end, -pair[0].end))

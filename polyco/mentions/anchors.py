@@ -1,0 +1,178 @@
+"""Where the learned mention finder looks: at likely names and at person nouns. Also their features."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from polyco.analysis.lexicon import PERSON, fold, shape
+from polyco.analysis.names import Name
+from polyco.analysis.text import NOUN_TAGS, PROPER_TAGS, Text
+from polyco.english import COPULAS, PARTICLES, RELATIVES, TITLES
+from polyco.model.ranker import Row
+
+# Names that the CRF finds this much less like a person than like something else are not looked at again.
+_LEAST_MARGIN = -4.0
+_LONGEST_DOUBTFUL_NAME = 4
+MODIFIER_TAGS = NOUN_TAGS | {"JJ", "JJR", "JJS", "CD", "HYPH"}
+DETERMINER_TAGS = frozenset({"DT", "PRP$", "POS"})
+
+
+class Anchor(NamedTuple):
+    """`label` is the name CRF's, "none" for capitalised words that it left out, or "noun"."""
+
+    start: int
+    end: int
+    label: str
+    margin: float
+
+
+class Context:
+    """What the rest of a text says about its words."""
+
+    def __init__(self, text: Text) -> None:
+        self.text = text
+        self.title_words = frozenset(fold(text.title.partition("(")[0]).replace(",", " ").split())
+        self.labels = {token: name.label for name in text.names for token in range(name.start, name.end)}
+        self.in_people: Counter[str] = Counter()
+        self.in_full_names: set[str] = set()
+        for start, end, label, _ in text.names:
+            if label == "PERS":
+                self.in_people.update(text.words[start:end])
+                if end - start > 1:
+                    self.in_full_names.update((text.words[start], text.words[end - 1]))
+        self.in_others = Counter(text.words[token] for token, label in self.labels.items() if label != "PERS")
+
+    def in_title(self, token: int) -> bool:
+        return bool(self.title_words) and fold(self.text.words[token]) in self.title_words
+
+
+def find_anchors(context: Context) -> list[Anchor]:
+    text = context.text
+    anchors = [Anchor(*name) for name in text.names if _may_be_person(context, name)]
+    tags, labels = text.tags, context.labels
+    start = None
+    for token, tag in enumerate(tags):
+        if tag not in NOUN_TAGS or token in labels:
+            continue
+        entry = text.entries[token]
+        is_role = entry.noun >= PERSON and (tag == "NN" or entry.common >= 2 and entry.first < 3)
+        if is_role and tag != "NNS":
+            if tags[token + 1] not in NOUN_TAGS or text.lower[token] in RELATIVES and tags[token + 1] in PROPER_TAGS:
+                anchors.append(Anchor(token, token + 1, "noun", 0.0))
+        elif text.words[token][0].isupper() and (entry.common <= 2 or entry.first >= 3):
+            if start is not None and anchors[-1] == (start, token, "none", 0.0) and text.bounds_at(token)[0] < token:
+                anchors.pop()
+            else:
+                start = token
+            anchors.append(Anchor(start, token + 1, "none", 0.0))
+    return sorted(anchors)
+
+
+def _may_be_person(context: Context, name: Name) -> bool:
+    if name.label == "PERS":
+        return True
+    if name.label in ("DATE", "TIME"):
+        return False
+    last = name.end - 1
+    if context.in_title(last) or context.in_title(name.start) and name.start < 2:
+        return True
+    is_likely = name.margin > _LEAST_MARGIN or context.text.words[last] in context.in_people
+    return is_likely and name.end - name.start <= _LONGEST_DOUBTFUL_NAME
+
+
+def phrase_start(text: Text, token: int) -> int:
+    """Where the simple noun phrase that ends at `token` starts, determiner included."""
+    floor = text.bounds_at(token)[0]
+    while token > floor and (
+        text.tags[token - 1] in MODIFIER_TAGS
+        or text.tags[token - 1] in ("RBS", "RBR", "VBN", "VBG", "RB")
+        and text.tags[token - 2] in DETERMINER_TAGS
+    ):
+        token -= 1
+    return token - (token > floor and text.tags[token - 1] in DETERMINER_TAGS)
+
+
+def governor(text: Text, start: int) -> str:
+    """The word before a phrase, looking past adverbs, and past the earlier items of "a poet, critic and X"."""
+    floor = text.bounds_at(start)[0]
+    token = start - 1
+    listed = False
+    while token >= floor:
+        if text.tags[token] == "RB":
+            token -= 1
+        elif text.lower[token] in (",", "and", "or") and text.entries[token - 1].noun >= PERSON and token > floor:
+            token, listed = phrase_start(text, token - 1) - 1, True
+        elif text.lower[token] == "and" and text.lower[token - 1] == ",":
+            token -= 1
+        else:
+            break
+    word = "start" if token < floor else "copula" if text.lower[token] in COPULAS else text.lower[token]
+    return f"{word} list" if listed and word != "copula" else word
+
+
+def _surroundings(context: Context, start: int, end: int) -> dict[str, str | int]:
+    text = context.text
+    first, last = text.bounds_at(start)
+    opens = start == first
+    phrase = phrase_start(text, start)
+    return {
+        "word before": "" if opens else text.lower[start - 1],
+        "tag before": "" if opens else text.tags[start - 1],
+        "class before": 0 if opens else text.entries[start - 1].broad,
+        "noun before": 0 if opens else text.entries[start - 1].noun,
+        "label before": "" if opens else context.labels.get(start - 1, ""),
+        "word after": text.lower[end] if end < last else "",
+        "tag after": text.tags[end] if end < last else "",
+        "class after": text.entries[end].broad if end < last else 0,
+        "label after": context.labels.get(end, ""),
+        "second tag after": text.tags[end + 1],
+        "second label after": context.labels.get(end + 1, ""),
+        "governor": governor(text, phrase),
+        "governor tag": text.tags[phrase - 1] if phrase > first else "",
+        "second word before": text.lower[phrase - 2] if phrase - 1 > first else "",
+        "determiner": text.lower[phrase] if text.tags[phrase] in DETERMINER_TAGS else "",
+        "inside": text.inside[start],
+        "first sentence": first == 0,
+    }
+
+
+def name_features(context: Context, anchor: Anchor) -> Row:
+    text, (start, end, label, margin) = context.text, anchor
+    first, last, word = text.entries[start], text.entries[end - 1], text.words[end - 1]
+    own = label == "PERS"
+    return _surroundings(context, start, end) | {
+        "label": label,
+        "margin": f"{own} {max(-6, min(6, round(margin)))}",
+        "length": min(end - start, 4),
+        "shape": shape(word),
+        "first name": f"{first.first} {end - start > 1}",
+        "surname": last.surname,
+        "place": last.place,
+        "organisation": last.org,
+        "common": f"{first.common} {last.common}",
+        "class": last.broad,
+        "noun": last.noun,
+        "in title": f"{context.in_title(start)} {context.in_title(end - 1)}",
+        "opens text": start < 2,
+        "elsewhere a person": min(context.in_people[word] - own, 3),
+        "elsewhere not": min(context.in_others[word] - (label not in ("PERS", "none")), 2),
+        "part of a full name": end - start == 1 and word in context.in_full_names,
+        "after a title": text.lower[start - 1].rstrip(".") in TITLES,
+        "after a particle": text.lower[start - 1] in PARTICLES,
+        "listed with": context.labels.get(start - 2, "") if text.tags[start - 1] in (",", "CC") else "no",
+    }
+
+
+def noun_features(context: Context, anchor: Anchor) -> Row:
+    text, head = context.text, anchor.start
+    phrase = phrase_start(text, head)
+    return _surroundings(context, head, head + 1) | {
+        "noun": text.lower[head],
+        "class": text.entries[head].broad,
+        "cluster": text.entries[head].cluster,
+        "gender": text.entries[head].noun,
+        "relative": text.lower[head] in RELATIVES,
+        "capital": text.words[head].istitle(),
+        "modifiers": min(head - phrase, 4),
+        "after a name": text.words[phrase - 1] in (",", "(") and context.labels.get(phrase - 2) == "PERS",
+        "before a name": text.words[head + 1] in (",", "named", "called") and context.labels.get(head + 2) == "PERS",
+    }

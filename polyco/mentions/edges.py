@@ -1,0 +1,119 @@
+"""How far a mention may reach to the left and right of its anchor, and the features of each choice."""
+
+from polyco.analysis.lexicon import PERSON
+from polyco.analysis.text import NOUN_TAGS, PROPER_TAGS
+from polyco.english import GENERATIONS, HONOURS, NUMERALS, PARTICLES, RELATIVES, TITLES
+from polyco.mentions.anchors import DETERMINER_TAGS, MODIFIER_TAGS, Anchor, Context
+from polyco.model.ranker import Row
+
+Options = list[tuple[int, Row]]
+_REACH = 11
+_LEFT_TAGS = MODIFIER_TAGS | DETERMINER_TAGS | {"VBN", "VBG", "RB", "RBR", "RBS", "FW"}
+_RIGHT_OPENERS = PARTICLES | {"of", "the", "in", "to", "for", "named", "called"}
+_RIGHT_TAGS = MODIFIER_TAGS | {"DT", "IN", "FW", "CC", ","}
+_ASIDE_MARKS = frozenset({'"', "'", "(", ")"})
+
+
+def _kind_of(context: Context, token: int) -> str:
+    """A token's class, coarse enough to learn from few examples."""
+    text = context.text
+    word, tag = text.lower[token].rstrip("."), text.tags[token]
+    if word in GENERATIONS or word in HONOURS or word in NUMERALS and text.words[token].isupper():
+        return "suffix"
+    if word in PARTICLES:
+        return "particle"
+    if word in TITLES and text.words[token].istitle():
+        return "title"
+    if token in context.labels:
+        return context.labels[token]
+    if tag in NOUN_TAGS:
+        is_role = text.entries[token].noun >= PERSON
+        return "relative" if word in RELATIVES else "role" if is_role else "Proper" if tag in PROPER_TAGS else "noun"
+    return word if tag in ("DT", "IN") else tag
+
+
+def _features(context: Context, anchor: Anchor, taken: range, beyond: int) -> Row:
+    """`taken` runs outward from the anchor, and `beyond` is the first token that is left out."""
+    text = context.text
+    kinds = [_kind_of(context, token) for token in taken]
+    runs = [kind for i, kind in enumerate(kinds) if not i or kind != kinds[i - 1]]
+    is_noun = anchor.label == "noun"
+    left_out = _kind_of(context, beyond) if text.sentence_of[beyond] == text.sentence_of[anchor.start] else ""
+    return {
+        "anchor": anchor.label,
+        "anchor length": min(anchor.end - anchor.start, 3),
+        "anchor kind": _kind_of(context, anchor.end - 1) if is_noun else "",
+        "anchor capital": text.words[anchor.start].istitle(),
+        "opens text": min(anchor.start, taken[-1]) == 0,
+        "length": len(taken),
+        "pattern": " ".join(runs[:4]),
+        "nearest": f"{is_noun} {kinds[0]}",
+        "nearest word": text.lower[taken[0]],
+        "second": kinds[1] if len(kinds) > 1 else "",
+        "furthest": kinds[-1],
+        "furthest tag": text.tags[taken[-1]],
+        "left out": left_out,
+        "left out tag": text.tags[beyond] if left_out else "",
+        "next left out": text.tags[beyond + taken.step],
+        "cuts a name": beyond in context.labels and context.labels[beyond] == context.labels.get(taken[-1]),
+        "commas": kinds.count(","),
+        "conjunction": "CC" in kinds,
+        "prepositions": sum(text.tags[token] == "IN" for token in taken),
+        "role": "role" in kinds or "title" in kinds,
+        "person": "PERS" in kinds,
+        "balanced": sum(text.words[token] in _ASIDE_MARKS for token in taken) % 2 == 0,
+        "in title": context.in_title(taken[-1]),
+    }
+
+
+def left_options(context: Context, anchor: Anchor) -> Options:
+    """Each possible start before the anchor's own."""
+    text = context.text
+    floor = max(text.bounds_at(anchor.start)[0], anchor.start - _REACH)
+    options = []
+    for start in range(anchor.start - 1, floor - 1, -1):
+        tag = text.tags[start]
+        joins = tag == "CC" and start < anchor.start - 1 and text.tags[start - 1] in MODIFIER_TAGS
+        if joins or tag == "POS":
+            continue
+        is_name_part = text.words[start][0].isupper() and tag != "IN" or text.lower[start] in PARTICLES
+        if not (tag in _LEFT_TAGS or is_name_part) or text.tags[start + 1] == "POS" and tag not in NOUN_TAGS:
+            break
+        options.append((start, _features(context, anchor, range(anchor.start - 1, start - 1, -1), start - 1)))
+        if tag in DETERMINER_TAGS:
+            break
+    return options
+
+
+def right_options(context: Context, anchor: Anchor) -> Options:
+    """Each possible end after the anchor's own."""
+    text, after = context.text, anchor.end
+    word = text.words[after]
+    if word in (",", "(", '"', "'"):
+        if anchor.label == "noun" or not _may_follow_mark(context, after):
+            return []
+    elif not (
+        word[:1].isupper() or word in _RIGHT_OPENERS and (anchor.label == "noun" or word not in ("in", "to", "for"))
+    ):
+        return []
+    options = []
+    for last in range(after, min(text.bounds_at(anchor.start)[1], after + _REACH)):
+        is_capital = text.words[last][0].isupper()
+        if not (text.tags[last] in _RIGHT_TAGS or is_capital or text.words[last] in _ASIDE_MARKS or last == after):
+            break
+        if (is_capital or text.tags[last] in NOUN_TAGS) and text.tags[last + 1] not in NOUN_TAGS:
+            options.append((last + 1, _features(context, anchor, range(after, last + 1), last + 1)))
+    return options
+
+
+def _may_follow_mark(context: Context, mark: int) -> bool:
+    """After a comma: Jr., MBE, Duke of York, 6th Baronet. After a quote or bracket: a nickname, then the surname."""
+    text = context.text
+    if text.words[mark] != ",":
+        closers = (
+            token
+            for token in range(mark + 2, min(mark + 5, len(text.tokens.words)))
+            if text.words[token] in _ASIDE_MARKS
+        )
+        return any(text.words[token + 1][:1].isupper() or text.words[token + 1] in PARTICLES for token in closers)
+    return _kind_of(context, mark + 1) in ("suffix", "title") or _kind_of(context, mark + 2) == "title"

@@ -1,0 +1,34 @@
+"""Poly-co's rule for pronouns: a listed word, with a pronoun's tag, outside any named entity."""
+
+from collections.abc import Container
+
+from polyco.analysis.text import Text
+from polyco.english import FEMALE, MALE, NEUTER, PLURAL, PRONOUNS, words
+from polyco.mentions.ref import Ref, pronoun_ref
+
+PERSONAL = frozenset(word for word, pronoun in PRONOUNS.items() if pronoun.agreement in (MALE, FEMALE))
+RELATIVE = words("who whom whose")
+FIRST_PERSON = frozenset(word for word, pronoun in PRONOUNS.items() if pronoun.person == 1)
+THEY = frozenset(word for word, pronoun in PRONOUNS.items() if pronoun.agreement == PLURAL)
+IMPERSONAL = THEY | {word for word, pronoun in PRONOUNS.items() if pronoun.agreement == NEUTER}
+_PRONOUN_TAGS = frozenset({"PRP", "PRP$", "WP", "WP$", "WDT"})
+
+
+def find_pronouns(text: Text, wanted: Container[str]) -> list[Ref]:
+    tokens = [token for token, word in enumerate(text.lower) if word in wanted]
+    named = {token for name in text.names if name.end - name.start > 1 for token in range(name.start, name.end)}
+    return [pronoun_ref(text, token) for token in tokens if _is_pronoun(text, token, token in named)]
+
+
+def _is_pronoun(text: Text, token: int, is_named: bool) -> bool:
+    word = text.words[token]
+    if word.islower() and word in PERSONAL and not (is_named and text.inside[token] % 2):
+        return True
+    if text.bounds_at(token)[0] == token:
+        # "His Majesty" and "Her Story" are rarer than "His Requiem".
+        return text.lower[token] in PERSONAL or text.tags[token] in _PRONOUN_TAGS
+    if is_named or text.tags[token] not in _PRONOUN_TAGS:
+        return False
+    # A capital in mid-sentence marks a title that the name CRF missed: her album "She Walks Alone".
+    is_title = text.words[token - 1].isalnum() or text.words[token + 1].istitle()
+    return word == "I" and not text.words[token - 1].istitle() or word.islower() or not is_title or word.isupper()

@@ -1,0 +1,91 @@
+"""A referring expression, as the mention finders hand it to the resolvers."""
+
+from dataclasses import dataclass
+
+from polyco.analysis.lexicon import MAN, WOMAN
+from polyco.analysis.text import NOUN_TAGS, Text
+from polyco.english import FEMALE, MALE, NEUTER, PLURAL, PRONOUNS, TITLES, UNKNOWN, Pronoun
+
+_NOUN_GENDERS = {MAN: MALE, WOMAN: FEMALE}
+_RELATIVE = Pronoun(3, UNKNOWN, "relative")
+
+
+@dataclass(slots=True, eq=False)
+class Ref:
+    """Tokens [start, end), with any possessive mark. Never changed once it is made.
+
+    `agreement` is what the words themselves say (Mrs, king, she), and `lean` the first name's usual
+    gender, from 1 (male) to 5 (female). A `latent` ref is only reported if something refers back to it.
+    """
+
+    start: int
+    end: int
+    head: int
+    sentence: int
+    kind: str
+    type: str
+    agreement: str
+    possessor: bool
+    name_start: int = 0
+    lean: int = 0
+    pronoun: Pronoun | None = None
+    latent: bool = False
+    likelihood: float = 1.0
+
+    @property
+    def core_end(self) -> int:
+        """The end without a possessive mark."""
+        return self.end - (self.possessor and self.kind != "pronoun")
+
+
+def name_ref(
+    text: Text, name: tuple[int, int], span: tuple[int, int], likelihood: float = 1.0, latent: bool = False
+) -> Ref:
+    """A person's `name`, within a `span` that may add titles and descriptions."""
+    first, last = name
+    gender = UNKNOWN
+    while last - first > 1 and text.lower[first].rstrip(".") in TITLES:
+        first += 1
+    for token in (first - 1, first - 2):
+        if gender == UNKNOWN and (token >= span[0] or text.words[token].istitle()):
+            gender = TITLES.get(text.lower[token].rstrip(".")) or _NOUN_GENDERS.get(text.entries[token].noun, UNKNOWN)
+        if text.tags[token] not in NOUN_TAGS or text.lower[token].rstrip(".") in TITLES and gender != UNKNOWN:
+            break
+    entry = text.entries[first]
+    # A lone word that is as often a surname says nothing about gender.
+    is_first_name = (
+        last - first > 1 or entry.first > entry.surname or entry.female == 5 and entry.first == entry.surname
+    )
+    possessor = text.has_possessive_mark(span[1])
+    return Ref(
+        span[0], span[1] + possessor, last - 1, text.sentence_of[first], "name", "person", gender, possessor,
+        first, entry.female if is_first_name else 0, None, latent, likelihood,
+    )  # fmt: skip
+
+
+def noun_ref(
+    text: Text, head: int, span: tuple[int, int], kind: str = "person", likelihood: float = 1.0, latent: bool = False
+) -> Ref:
+    """A description of a person, or of the `kind` of entity given."""
+    if text.tags[head] in ("NNS", "NNPS"):
+        agreement = PLURAL
+    else:
+        agreement = _NOUN_GENDERS.get(text.entries[head].noun, UNKNOWN) if kind == "person" else NEUTER
+    possessor = text.has_possessive_mark(span[1])
+    return Ref(
+        span[0], span[1] + possessor, head, text.sentence_of[head], "common", kind, agreement, possessor,
+        latent=latent, likelihood=likelihood,
+    )  # fmt: skip
+
+
+def pronoun_ref(text: Text, token: int) -> Ref:
+    word = text.lower[token]
+    pronoun = PRONOUNS.get(word, _RELATIVE)
+    possessor = pronoun.form == "possessive" or word == "whose"
+    if word == "her" and (
+        text.tags[token] == "PRP$" or text.tags[token + 1] in NOUN_TAGS and text.tags[token] != "PRP"
+    ):
+        pronoun, possessor = pronoun._replace(form="possessive"), True
+    kind = "thing" if pronoun.agreement in (NEUTER, PLURAL) else "person"
+    sentence = text.sentence_of[token]
+    return Ref(token, token + 1, token, sentence, "pronoun", kind, pronoun.agreement, possessor, pronoun=pronoun)

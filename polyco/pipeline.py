@@ -1,0 +1,197 @@
+"""The way through: tokens, tags and names; mentions; trees where they matter; entities."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from polyco.analysis.analyser import analyse, with_given_trees, with_trees
+from polyco.analysis.text import Text
+from polyco.document import Document, Span
+from polyco.english import PLURAL
+from polyco.errors import InputError
+from polyco.hints import Hints, Person
+from polyco.limits import MAX_DOCUMENT_CHARACTERS
+from polyco.mentions.phrases import arrange, noun_phrases, other_names
+from polyco.mentions.pronouns import IMPERSONAL, find_pronouns
+from polyco.mentions.ref import Ref
+from polyco.model.parts import Model
+from polyco.resolvers.cocktail import nominals
+from polyco.resolvers.cocktail import pronouns as cocktail
+from polyco.resolvers.cocktail.pleonastic import is_non_referring
+from polyco.resolvers.discourse import Discourse, Link
+from polyco.resolvers.entities import to_entities
+from polyco.resolvers.factors import parse_algorithm
+from polyco.resolvers.known_people import merge_known_people
+from polyco.resolvers.predication import predicate_nouns
+from polyco.resolvers.subject import find_subject
+from polyco.resolvers.tuned.empty_subjects import find_empty_subjects
+from polyco.resolvers.tuned.linker import Linker
+from polyco.resolvers.unstacking import cluster_by_unstacking
+from polyco.systems import SYSTEMS, System, cocktail_system, factors_system, polyco_system, tuned_system
+
+
+@dataclass(frozen=True)
+class Settings:
+    """Everything besides the input that decides the output."""
+
+    system: str = "tuned"
+    model: str | None = None
+    entities: str = "people"
+    algorithm: str | None = None
+    empty_subjects: bool = False
+    given_trees: bool = False
+    hints: tuple[Person, ...] = ()
+    explain: bool = False
+
+    def __post_init__(self) -> None:
+        if self.system not in SYSTEMS:
+            raise InputError(f"unknown system {self.system!r}: choose from {', '.join(SYSTEMS)}")
+        if self.entities not in ("people", "all"):
+            raise InputError(f"entities must be 'people' or 'all', not {self.entities!r}")
+        if self.algorithm and self.system != "factors":
+            raise InputError("an algorithm can only be chosen for the system 'factors'")
+
+
+class Prepared(NamedTuple):
+    """A text that is ready to be linked, with the known person at the head of each hinted name."""
+
+    text: Text
+    refs: list[Ref]
+    known: Mapping[int, Person]
+
+
+class Pipeline:
+    def __init__(self, settings: Settings, model: Model | None = None, system: System | None = None) -> None:
+        self.settings = settings
+        self.model = model or Model(None if settings.model is None else Path(settings.model))
+        self.system = system or self._declared_system()
+        self._hints = Hints(settings.hints, self.model.tokenizer)
+        self._has_things = settings.entities == "all"
+
+    def _declared_system(self) -> System:
+        model, algorithm = self.model, self.settings.algorithm
+        match self.settings.system:
+            case "polyco":
+                return polyco_system()
+            case "cocktail":
+                return cocktail_system(model)
+            case "factors" if algorithm in (None, "searched"):
+                return factors_system(model, model.searched_algorithm)
+            case "factors":
+                return factors_system(model, parse_algorithm(algorithm or "", "custom"))
+        return tuned_system(model, Linker(model.ranker, model.wordnet, self.settings.explain))
+
+    def run(self, documents: Sequence[Document], keep_tokens: bool = False) -> list[Document]:
+        """The documents with their entities. `keep_tokens` also fills in each layout's sentences."""
+        return [
+            self.finish(document, prepared, keep_tokens)
+            for document, prepared in zip(documents, self.prepare(documents))
+        ]
+
+    def prepare(self, documents: Sequence[Document]) -> list[Prepared]:
+        for document in documents:
+            if len(document.text) > MAX_DOCUMENT_CHARACTERS:
+                raise InputError(
+                    f"{len(document.text):,} characters is over the limit of {MAX_DOCUMENT_CHARACTERS:,}; split the text"
+                )
+        texts = analyse(self.model, documents)
+        if self.settings.given_trees:
+            texts = [with_given_trees(text, document.layout.trees) for text, document in zip(texts, documents)]
+        marked = [self._hints.mark(text) for text in texts]
+        texts = [text for text, _ in marked]
+        found = [self._find_before_parsing(text) for text in texts]
+        texts = with_trees(self.model, texts, [self._sentences_to_parse(*pair) for pair in zip(texts, found)])
+        return [
+            Prepared(text, arrange([*refs, *self._find_after_parsing(text)]), known)
+            for text, refs, (_, known) in zip(texts, found, marked)
+        ]
+
+    def _find_before_parsing(self, text: Text) -> list[Ref]:
+        wanted = self.system.pronouns | IMPERSONAL if self._has_things else self.system.pronouns
+        pronouns = [ref for ref in find_pronouns(text, wanted) if not is_non_referring(text, ref)]
+        people = self.system.find_people(text)
+        if not self._has_things:
+            return pronouns + people
+        sure = [ref for ref in people if not ref.latent]
+        named = {token for ref in sure if ref.kind == "name" for token in range(ref.name_start, ref.head + 1)}
+        others = [ref for ref in other_names(text) if named.isdisjoint(range(ref.name_start, ref.head + 1))]
+        return pronouns + sure + others + people
+
+    def _sentences_to_parse(self, text: Text, refs: list[Ref]) -> set[int]:
+        back = self.system.parse_back
+        if back is None or self._has_things:
+            return set(range(len(text.tokens.bounds) - 1))
+        anaphoric = {
+            ref.sentence for ref in refs if ref.type == "person" and ref.pronoun and ref.pronoun.form != "relative"
+        }
+        reached = {sentence - step for sentence in anaphoric for step in range(back + 1)}
+        return reached.intersection(ref.sentence for ref in refs if ref.type == "person")
+
+    def _find_after_parsing(self, text: Text) -> Iterator[Ref]:
+        yield from self.system.find_phrases(text)
+        if self._has_things:
+            yield from (ref for ref in noun_phrases(text, things=True) if ref.type != "person")
+
+    def link(self, prepared: Prepared) -> Discourse:
+        """Names are clustered first. Then one pass, in text order, links everything else."""
+        discourse = Discourse(prepared.text, prepared.refs)
+        names = [ref for ref in prepared.refs if ref.kind == "name"]
+        self.system.cluster_names(discourse, [ref for ref in names if ref.type == "person"])
+        cluster_by_unstacking(discourse, [ref for ref in names if ref.type != "person"])
+        merge_known_people(discourse, prepared.known)
+        discourse.subject = find_subject(discourse)
+        if discourse.subject:
+            discourse.subject.is_subject = True
+        for ref in prepared.refs:
+            if link := self._link_one(discourse, ref):
+                discourse.attach(ref, link)
+                if discourse.sites[ref].role == "subject":
+                    discourse.chain_of[ref].nouns.update(predicate_nouns(prepared.text, ref))
+        return discourse
+
+    def _link_one(self, discourse: Discourse, ref: Ref) -> Link | None:
+        system, pronoun = self.system, ref.pronoun
+        if ref.kind == "name":
+            return discourse.links[ref]
+        if pronoun is None:
+            is_person = ref.type == "person"
+            return (
+                system.description(discourse, ref)
+                if is_person
+                else nominals.resolve(self.model.wordnet, discourse, ref)
+            )
+        if ref.type == "person":
+            return (system.relative if pronoun.form == "relative" else system.personal)(discourse, ref)
+        link = system.group(discourse, ref) if pronoun.agreement == PLURAL else None
+        if link is None and self._has_things:
+            link = (cocktail.resolve_relative if pronoun.form == "relative" else system.impersonal)(discourse, ref)
+        return link if link and link.chain else None
+
+    def finish(self, document: Document, prepared: Prepared, keep_tokens: bool = False) -> Document:
+        discourse = self.link(prepared)
+        empty_subjects = list(find_empty_subjects(discourse)) if self.settings.empty_subjects else []
+        precision = self.model.rule_precision.get(self.settings.system, {})
+        entities = to_entities(document.text, discourse, precision, empty_subjects)
+        layout = document.layout
+        if keep_tokens and layout.sentences is None:
+            layout = replace(layout, sentences=_sentence_spans(document.text, prepared.text))
+        return replace(document, entities=entities, layout=layout)
+
+
+def _sentence_spans(source: str, text: Text) -> tuple[tuple[Span, ...], ...]:
+    """Footnote marks and underscores play no part in analysis, but a tokenised format must not lose them."""
+    starts, ends = [*text.tokens.starts, len(source)], text.tokens.ends
+    skipped = re.compile(r"\S+")
+
+    def between(start: int, end: int) -> list[Span]:
+        return [match.span() for match in skipped.finditer(source, start, end)]
+
+    sentences = [
+        [span for i in range(first, last) for span in [(starts[i], ends[i]), *between(ends[i], starts[i + 1])]]
+        for first, last in pairwise(text.tokens.bounds)
+    ] or [[]]
+    sentences[0][:0] = between(0, starts[0])
+    return tuple(tuple(spans) for spans in sentences if spans)

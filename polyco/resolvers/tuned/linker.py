@@ -1,0 +1,115 @@
+"""Links pronouns and descriptions to people with the learned rankers."""
+
+from collections.abc import Callable, Sequence
+from itertools import islice
+
+from polyco.document import Candidate
+from polyco.english import UNKNOWN
+from polyco.mentions.ref import Ref
+from polyco.model.ranker import Ranker, Row, probabilities
+from polyco.resolvers.discourse import NEW, Chain, Discourse, Link
+from polyco.resolvers.naming import display_name
+from polyco.resolvers.predication import apposed_to
+from polyco.resolvers.tuned.other_features import description_rows, relative_rows
+from polyco.resolvers.tuned.pronoun_features import pronoun_rows
+from polyco.resolvers.wordnet import WordNet
+
+_MAX_CANDIDATES = 7
+_CHAINS_SCANNED = 30
+# Beyond this many sentences a person is a candidate only when few are nearer.
+_NEAR = 3
+_DEFINITE = frozenset({"the", "this", "that"})
+_REASONS = 3
+
+
+class Linker:
+    """Training overrides `decide` to collect examples."""
+
+    def __init__(self, ranker: Callable[[str], Ranker], wordnet: WordNet, explain: bool = False) -> None:
+        self.ranker, self.wordnet, self._explain = ranker, wordnet, explain
+
+    def personal(self, discourse: Discourse, pronoun: Ref) -> Link:
+        chains = candidates(discourse, pronoun, pronoun.agreement)
+        rows = pronoun_rows(self.wordnet, discourse, pronoun, chains) if chains else []
+        return self.decide("pronouns", discourse, pronoun, chains, rows)
+
+    def relative(self, discourse: Discourse, pronoun: Ref) -> Link | None:
+        earlier = (discourse.chain_of[ref] for ref in reversed(discourse.before(pronoun)))
+        chains = [chain for chain in dict.fromkeys(earlier) if chain.type == "person"][:4]
+        link = self.decide("relatives", discourse, pronoun, chains, relative_rows(discourse, pronoun, chains))
+        return link if link.chain else None
+
+    def description(self, discourse: Discourse, ref: Ref) -> Link:
+        if name := apposed_to(discourse, ref):
+            return Link(discourse.chain_of[name], "apposition")
+        if same := _same_relation(discourse, ref):
+            return Link(same, "same-relation")
+        if discourse.text.lower[ref.start] not in _DEFINITE:
+            return NEW
+        chains = [chain for chain in candidates(discourse, ref, ref.agreement) if chain.refs]
+        return self.decide(
+            "descriptions", discourse, ref, chains, description_rows(self.wordnet, discourse, ref, chains)
+        )
+
+    def decide(self, task: str, discourse: Discourse, ref: Ref, chains: Sequence[Chain], rows: Sequence[Row]) -> Link:
+        if not chains:
+            return Link(None, "no-antecedent") if ref.pronoun else NEW
+        ranker = self.ranker(task)
+        chances = probabilities(ranker.scores(rows))
+        best = chances.index(max(chances))
+        options = _explained(ranker, discourse, chains, rows, chances) if self._explain else ()
+        if best == len(chains):
+            return Link(None, "no-antecedent" if ref.pronoun else NEW.rule, chances[best], options)
+        return Link(chains[best], f"ranker:{task}", chances[best], options)
+
+
+def candidates(discourse: Discourse, ref: Ref, gender: str) -> list[Chain]:
+    """People not shown to be of another gender: the latest first, then the subject, then those named just ahead."""
+
+    def is_possible(chain: Chain) -> bool:
+        return chain.type == "person" and (chain.gender in (gender, UNKNOWN) or gender == UNKNOWN)
+
+    chains: list[Chain] = []
+    for chain in filter(is_possible, islice(reversed(discourse.recent), _CHAINS_SCANNED)):
+        last = chain.refs[-1]
+        is_far = ref.sentence - last.sentence > _NEAR
+        if len(chains) >= (2 if is_far else _MAX_CANDIDATES):
+            break
+        if not (last.latent and len(chain.refs) == 1 and ref.sentence - last.sentence > 1):
+            chains.append(chain)
+    if discourse.subject and discourse.subject.refs and is_possible(discourse.subject):
+        chains.append(discourse.subject)
+    ahead = (discourse.chain_of.get(other) for other in discourse.by_sentence[ref.sentence] if other.head > ref.head)
+    chains += islice((chain for chain in ahead if chain and is_possible(chain)), 2)
+    return list(dict.fromkeys(chains))
+
+
+def _same_relation(discourse: Discourse, ref: Ref) -> Chain | None:
+    """ "his father" again, with the same "his"."""
+
+    def relation(description: Ref) -> tuple[Chain | None, list[str]] | None:
+        inner = discourse.by_sentence[description.sentence]
+        owner = next(
+            (x for x in inner if x.possessor and x.start == description.start and x.end <= description.head), None
+        )
+        return (
+            (discourse.chain_of.get(owner), discourse.text.lower[owner.end : description.head + 1]) if owner else None
+        )
+
+    wanted = relation(ref)
+    earlier = (other for other in discourse.earlier(60) if wanted and other.kind == "common")
+    return next((discourse.chain_of[other] for other in earlier if relation(other) == wanted), None)
+
+
+def _explained(
+    ranker: Ranker, discourse: Discourse, chains: Sequence[Chain], rows: Sequence[Row], chances: list[float]
+) -> tuple[Candidate, ...]:
+    order = sorted(range(len(chances)), key=chances.__getitem__, reverse=True)
+    return tuple(
+        Candidate(
+            display_name(discourse.text, chains[i]) if i < len(chains) else None,
+            round(chances[i], 3),
+            tuple(ranker.reasons(rows[order[0]], rows[i])[:_REASONS]) if max(i, order[0]) < len(chains) else (),
+        )
+        for i in order
+    )

@@ -1,0 +1,50 @@
+"""Scores as a table, and errors as a page."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from html import escape
+
+from polyco.formats import html
+from polyco.scoring.comparison import Comparison
+from polyco.scoring.summary import HEADINGS, Scores
+
+
+def table(rows: Mapping[str, Scores]) -> str:
+    width = max(map(len, [*rows, "Set"]))
+    cells = {name: list(next(iter(rows.values()))[name]) for name in HEADINGS}
+    lines = [
+        " " * width + "".join(f"  {heading:^{7 * len(cells[name])}}" for name, heading in HEADINGS.items()),
+        "Set".ljust(width) + "".join("  " + "".join(f"{x[0].upper():>7}" for x in each) for each in cells.values()),
+    ]
+    for label, scores in rows.items():
+        figures = ("  " + "".join(f"{value:7.2f}" for value in scores[name].values()) for name in HEADINGS)
+        lines.append(label.ljust(width) + "".join(figures))
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def bootstrap_table(result: Scores) -> str:
+    lines = [f"{'F1':<9}{'difference':>11}{'95% interval':>20}{'p':>8}"]
+    lines += [
+        f"{HEADINGS[name]:<9}{x['difference']:>+11.2f}{x['low']:>+10.2f} to{x['high']:>+7.2f}{x['p']:>8.3f}"
+        for name, x in result.items()
+    ]
+    return "\n".join(lines)
+
+
+def error_page(comparisons: Sequence[Comparison], summary: str) -> str:
+    kinds: Counter[str] = Counter()
+    sections = []
+    for comparison in comparisons:
+        in_key, in_response = comparison.errors()
+        kinds.update([*in_key.values(), *(kind for kind in in_response.values() if kind == "spurious")])
+        sides = (("Key", comparison.key, in_key), ("Response", comparison.response, in_response))
+        columns = "".join(
+            f'<div class="chains"><h3>{side}</h3>{html.marked_text(document, errors)}</div>'
+            for side, document, errors in sides
+        )
+        sections.append(
+            html.section(comparison.key.title or str(comparison.key.id), f'<div class="columns">{columns}</div>')
+        )
+    legend = " ".join(f'<span class="error">{kind}</span>{count}' for kind, count in kinds.most_common())
+    top = html.section("Scores", f'<pre style="overflow:auto">{escape(summary)}</pre><p>{legend or "No errors."}</p>')
+    return html.head() + top + "".join(sections) + html.FOOT

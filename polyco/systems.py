@@ -1,0 +1,101 @@
+"""The four systems, each a declaration of which stages run."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+from polyco.analysis.text import Text
+from polyco.mentions import learned
+from polyco.mentions.phrases import noun_phrases, person_names
+from polyco.mentions.pronouns import FIRST_PERSON, PERSONAL, RELATIVE, THEY
+from polyco.mentions.ref import Ref
+from polyco.model.parts import Model
+from polyco.resolvers import hobbs
+from polyco.resolvers.cocktail import nominals
+from polyco.resolvers.cocktail import pronouns as cocktail
+from polyco.resolvers.discourse import NEW, Discourse, Link
+from polyco.resolvers.factors import Algorithm
+from polyco.resolvers.predication import apposed_to
+from polyco.resolvers.tuned.groups import resolve_group
+from polyco.resolvers.tuned.linker import Linker
+from polyco.resolvers.tuned.names import cluster_names
+from polyco.resolvers.unstacking import cluster_by_unstacking
+
+SYSTEMS = ("tuned", "polyco", "cocktail", "factors")
+Step = Callable[[Discourse, Ref], Link | None]
+
+
+@dataclass(frozen=True)
+class System:
+    """A step links one mention; None means that it is no mention after all.
+
+    `find_people` runs before parsing, and `find_phrases` after. Only sentences with a pronoun are parsed,
+    and those with a person up to `parse_back` sentences before one. None parses every sentence.
+    """
+
+    find_people: Callable[[Text], list[Ref]]
+    pronouns: frozenset[str]
+    parse_back: int | None
+    cluster_names: Callable[[Discourse, Sequence[Ref]], None]
+    personal: Step
+    impersonal: Step
+    find_phrases: Callable[[Text], Iterable[Ref]] = lambda text: ()
+    description: Step = lambda discourse, ref: NEW
+    relative: Step = cocktail.resolve_relative
+    group: Step = lambda discourse, ref: None
+
+
+def polyco_system() -> System:
+    return System(
+        find_people=person_names,
+        pronouns=PERSONAL,
+        parse_back=hobbs.SENTENCES_BACK,
+        cluster_names=cluster_by_unstacking,
+        personal=hobbs.resolve,
+        impersonal=hobbs.resolve,
+    )
+
+
+def cocktail_system(model: Model) -> System:
+    return System(
+        find_people=partial(person_names, titled=True),
+        find_phrases=partial(noun_phrases, things=False),
+        pronouns=PERSONAL | RELATIVE | FIRST_PERSON,
+        parse_back=None,
+        cluster_names=partial(cluster_names, model.aliases),
+        personal=partial(cocktail.resolve, model.wordnet),
+        impersonal=partial(cocktail.resolve, model.wordnet),
+        description=partial(nominals.resolve, model.wordnet),
+    )
+
+
+def factors_system(model: Model, algorithm: Algorithm) -> System:
+    return System(
+        find_people=partial(person_names, titled=True),
+        find_phrases=partial(noun_phrases, things=False),
+        pronouns=PERSONAL | RELATIVE,
+        parse_back=None,
+        cluster_names=partial(cluster_names, model.aliases),
+        personal=algorithm.resolve,
+        impersonal=algorithm.resolve,
+        description=_apposition,
+    )
+
+
+def tuned_system(model: Model, linker: Linker) -> System:
+    return System(
+        find_people=partial(learned.find_people, model.ranker),
+        pronouns=PERSONAL | RELATIVE | THEY,
+        parse_back=1,
+        cluster_names=partial(cluster_names, model.aliases),
+        personal=linker.personal,
+        impersonal=lambda discourse, ref: model.searched_algorithm.resolve(discourse, ref),
+        description=linker.description,
+        relative=linker.relative,
+        group=resolve_group,
+    )
+
+
+def _apposition(discourse: Discourse, ref: Ref) -> Link:
+    name = apposed_to(discourse, ref)
+    return Link(discourse.chain_of[name], "apposition") if name else NEW

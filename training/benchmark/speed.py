@@ -1,0 +1,166 @@
+"""Speed by CPU time beside spaCy's small pipeline, with start-up, memory, book length and two workers."""
+
+import json
+import random
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+from polyco import pipeline
+from polyco.analysis import analyser
+from polyco.api import load
+from polyco.document import Document
+from polyco.formats import json_lines
+from polyco.formats.readers import read_source, with_plain_text
+from polyco.formats.sources import find_sources
+from training import gold
+from training.benchmark.tables import table
+from training.workspace import SEED, Workspace
+
+_ARTICLES_PER_DUMP = 16
+_REPEATS = 3
+_STAGES = {
+    "tokens and sentences": (analyser, "tokenise"),
+    "tags": (analyser, "tag"),
+    "names": (analyser, "find_names"),
+    "mentions": (pipeline.Pipeline, "_find_before_parsing"),
+    "trees": (pipeline, "with_trees"),
+    "links": (pipeline.Pipeline, "link"),
+    "entities": (pipeline, "to_entities"),
+    "JSON": (json_lines, "write"),
+}
+
+
+def measure(workspace: Workspace) -> str:
+    sets = {"GAP development": gold.gap(workspace, "development"), "Wikipedia articles": list(_articles(workspace))}
+    rates, stages = [], []
+    for name, documents in sets.items():
+        words = sum(len(document.text.split()) for document in documents)
+        ours, by_stage = min((_timed_stages(workspace, documents) for _ in range(_REPEATS)), key=lambda run: run[0])
+        theirs = _spacy_seconds(documents)
+        comparison = [f"{words / theirs:,.0f}", theirs / ours] if theirs else ["not installed", ""]
+        rates.append([name, f"{words:,}", f"{words / ours:,.0f}", *comparison])
+        stages.append([name, *(1e6 * x / words for x in (*by_stage.values(), ours - by_stage.total()))])
+    return "\n\n".join(
+        [
+            table(["One core", "Words", "polyco, words/s", "en_core_web_sm, words/s", "Ratio (target 5)"], rates),
+            table(["µs a word", *_STAGES, "other"], stages),
+            table(
+                ["Measure", "Target", "Result"],
+                [*_commands(workspace, sets), _book(workspace, sets["GAP development"])],
+            ),
+        ]
+    )
+
+
+def _articles(workspace: Workspace) -> Iterator[Document]:
+    for source in find_sources(str(workspace.corpus("wikipedia"))):
+        pages = islice(read_source(source), 0, 10 * _ARTICLES_PER_DUMP, 10)
+        yield from (with_plain_text(page) for page in pages if isinstance(page, Document))
+
+
+def _cpu_seconds(work: Callable[[], Any]) -> float:
+    started = time.process_time()
+    work()
+    return time.process_time() - started
+
+
+def _timed_stages(workspace: Workspace, documents: Sequence[Document]) -> tuple[float, Counter[str]]:
+    """From raw text to JSON. The model is loaded beforehand, and nothing is remembered from an earlier run."""
+    seconds: Counter[Any] = Counter(dict.fromkeys(_STAGES, 0))
+
+    def timed(stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
+        def wrapper(*arguments: Any, **options: Any) -> Any:
+            started = time.process_time()
+            result = function(*arguments, **options)
+            seconds[stage] += time.process_time() - started  # type: ignore[assignment]
+            return result
+
+        return wrapper
+
+    resolver = load(workspace.out)
+    resolver.resolve("Ann Lee, who sang, met the king. He thanked her.")
+    for module in [module for name, module in sys.modules.items() if name.startswith("polyco.")]:
+        for cached in (value for value in vars(module).values() if hasattr(value, "cache_clear")):
+            cached.cache_clear()
+    rows = [{"text": document.text, "title": document.title} for document in documents]
+    with ExitStack() as patches:
+        for stage, (owner, name) in _STAGES.items():
+            patches.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
+        return _cpu_seconds(lambda: [json_lines.write(result) for result in resolver.resolve_many(rows)]), seconds
+
+
+def _spacy_seconds(documents: Sequence[Document]) -> float | None:
+    """In a process of its own, whose objects do not slow our garbage collection."""
+    program = (
+        "import json, sys, time, spacy; nlp = spacy.load('en_core_web_sm'); texts = json.load(sys.stdin);"
+        "nlp('Warm up.'); t = time.process_time(); sum(1 for _ in nlp.pipe(texts, batch_size=int(sys.argv[1])));"
+        "print(time.process_time() - t)"
+    )
+    texts = [document.text for document in documents]
+    # spaCy is fastest with batches of some thousands of words.
+    batch_size = max(1, 30_000 * len(texts) // sum(map(len, texts)))
+    done = subprocess.run(
+        [sys.executable, "-c", program, str(batch_size)], input=json.dumps(texts), capture_output=True, text=True
+    )
+    return None if done.returncode else float(done.stdout)
+
+
+def _run_command(*arguments: str) -> tuple[float, float]:
+    """Wall seconds, and the peak megabytes of the largest process. A small launcher keeps ours out of that peak."""
+    launcher = (
+        "import resource, subprocess, sys, time; t = time.monotonic();"
+        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+        "print(time.monotonic() - t, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    command = [sys.executable, "-c", launcher, sys.executable, "-m", "polyco", "tag", "--quiet", *arguments]
+    seconds, kilobytes = subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()
+    return float(seconds), float(kilobytes) / 1024
+
+
+def _commands(workspace: Workspace, sets: dict[str, list[Document]]) -> list[list[object]]:
+    with tempfile.TemporaryDirectory() as scratch:
+        short, long = Path(scratch, "short.txt"), Path(scratch, "long.jsonl")
+        short.write_text(sets["GAP development"][0].text, encoding="utf-8")
+        long.write_text(
+            "".join(json.dumps({"text": x.text}) + "\n" for each in sets.values() for x in each) * 6, encoding="utf-8"
+        )
+        tag = partial(_run_command, "--model", str(workspace.out))
+        start_up = sorted(tag(str(short))[0] for _ in range(5))[2]
+        (one, memory), (two, _) = (tag(str(long), "-o", f"{scratch}/{jobs}.jsonl", "--jobs", jobs) for jobs in "12")
+        is_same = Path(scratch, "1.jsonl").read_bytes() == Path(scratch, "2.jsonl").read_bytes()
+    return [
+        ["start to first result (wall, median of 5)", "1 s", f"{start_up:.2f} s"],
+        ["peak memory of a worker", "300 MB", f"{memory:.0f} MB"],
+        [
+            "`--jobs 2` against `--jobs 1` (wall)",
+            "1.7×",
+            f"{one / two:.2f}×, {'the same' if is_same else 'DIFFERENT'} bytes",
+        ],
+    ]
+
+
+def _book(workspace: Workspace, snippets: Sequence[Document]) -> list[object]:
+    """GAP's snippets joined into one text: every paragraph brings new names."""
+    texts = [document.text for document in snippets] * 2
+    words = "\n\n".join(random.Random(SEED).sample(texts[: len(snippets)], len(snippets)) + texts).split(" ")
+    resolver = load(workspace.out)
+    people = len(resolver.resolve(" ".join(words[:150_000])).entities)
+    short, long = (
+        min(_cpu_seconds(partial(resolver.resolve, " ".join(words[:size]))) for _ in range(_REPEATS))
+        for size in (15_000, 150_000)
+    )
+    return [
+        f"one text of 150,000 words ({people:,} people) against 15,000",
+        "12×",
+        f"{long / short:.1f}× ({long:.1f} s)",
+    ]

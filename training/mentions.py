@@ -1,0 +1,87 @@
+"""Stage `mentions`: the four networks that decide what is a mention and where it starts and ends."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from polyco.analysis.analyser import analyse
+from polyco.analysis.text import Text
+from polyco.document import Document
+from polyco.mentions.anchors import Anchor, Context, find_anchors, name_features, noun_features
+from polyco.mentions.edges import Options, left_options, right_options
+from polyco.model.bundle import Part
+from polyco.model.parts import Model
+from training import gold
+from training.gold import Answers, Marked
+from training.ranker import Example, Recipe, train
+from training.workspace import Workspace
+
+RECIPES = {
+    "names": Recipe(epochs=8),
+    "nouns": Recipe(epochs=15, rate=0.06),
+    "left": Recipe(epochs=20, rate=0.06),
+    "right": Recipe(epochs=25, rate=0.06),
+}
+Examples = dict[str, list[Example]]
+_YES, _NO = frozenset({0}), frozenset({1})
+
+
+def run(workspace: Workspace) -> None:
+    others = [*gold.gum(workspace, "train"), *gold.gap(workspace, "development")]
+    for name, part in fit(Model(workspace.out), gold.grec(workspace, "train/key"), others).items():
+        workspace.save(f"ranker-{name}", part)
+
+
+def fit(model: Model, grec: Sequence[Document], others: Sequence[Document]) -> dict[str, Part]:
+    examples = collect(model, [*half_untitled(grec), *others])
+    return {name: train(name, examples[name], recipe) for name, recipe in RECIPES.items()}
+
+
+def half_untitled(documents: Sequence[Document]) -> list[Document]:
+    """Users' texts often have no title, so the models must not lean on one."""
+    return [replace(document, title="") if number % 2 else document for number, document in enumerate(documents)]
+
+
+def collect(model: Model, documents: Sequence[Document], complete: bool = False) -> Examples:
+    """GREC teaches everything. Other corpora have other ideas of a mention, and only teach which names are people.
+
+    With `complete`, every document's idea of a mention is the one to learn.
+    """
+    examples: Examples = defaultdict(list)
+    for document, text in zip(documents, analyse(model, documents)):
+        context, answers, kind = Context(text), Answers(document, text), document.layout.format
+        lists_singletons = kind not in ("conll", "jsonlines")
+        claimed: set[Marked] = set()
+        for anchor in sorted(find_anchors(context), key=lambda anchor: anchor.label == "noun"):
+            marked = answers.at(anchor.end - 1) or answers.at(anchor.start)
+            if kind != "grec" and not complete:
+                is_person = marked is not None and marked.entity.type == "person"
+                if anchor.label != "noun" and (is_person or kind == "conllu"):
+                    examples["names"].append(Example([name_features(context, anchor)], _YES if is_person else _NO))
+            elif marked not in claimed and not _belongs_to_another(text, anchor, marked):
+                task, features = ("nouns", noun_features) if anchor.label == "noun" else ("names", name_features)
+                # Where people mentioned once are left out, an unmarked name may well be a person.
+                if marked or task == "nouns" or lists_singletons:
+                    examples[task].append(Example([features(context, anchor)], _YES if marked else _NO))
+                if marked:
+                    claimed.add(marked)
+                    examples["left"] += _edge(left_options(context, anchor), marked.start, anchor.start)
+                    examples["right"] += _edge(right_options(context, anchor), marked.end, anchor.end)
+    return examples
+
+
+def _belongs_to_another(text: Text, anchor: Anchor, marked: Marked | None) -> bool:
+    """Valmont in "the Abbot of Valmont", or WBAI in "WBAI producer Chris Whent"."""
+    if marked is None or anchor.label == "noun":
+        return False
+    is_modifier = anchor.label != "PERS" and any(
+        name.label == "PERS" and marked.start <= name.start < marked.end for name in text.names
+    )
+    return is_modifier or marked.mention.kind == "common" and anchor.label != "PERS"
+
+
+def _edge(options: Options, wanted: int, own: int) -> list[Example]:
+    edges = [*(edge for edge, _ in options), own]
+    return (
+        [Example([row for _, row in options], frozenset({edges.index(wanted)}))] if options and wanted in edges else []
+    )
