@@ -63,12 +63,15 @@ NUMERALS = words("i ii iii iv v vi vii viii ix x xi xii xiii xiv xv xvi xvii xvi
 MONTHS = words("january february march april may june july august september october november december")
 WEEKDAYS = words("monday tuesday wednesday thursday friday saturday sunday")
 
-# Nouns that relate one person to another: the noun's referent is never its possessor.
-RELATIVES = words(
+KIN = words(
     "father mother son daughter brother sister wife husband uncle aunt nephew niece cousin grandfather "
-    "grandmother grandson granddaughter child parent widow widower partner friend girlfriend boyfriend lover "
-    "fiancé fiancée stepfather stepmother stepson stepdaughter colleague teacher pupil student mentor patron "
-    "employer successor predecessor rival contemporary"
+    "grandmother grandson granddaughter widow widower girlfriend boyfriend fiancé fiancée stepfather stepmother "
+    "stepson stepdaughter"
+)
+# Nouns that relate one person to another: the noun's referent is never its possessor.
+RELATIVES = KIN | words(
+    "child parent partner friend lover colleague teacher pupil student mentor patron employer successor "
+    "predecessor rival contemporary"
 )
 BE = words("be is are was were been being am 's 're 'm")
 COPULAS = BE | words("become becomes became becoming remain remains remained")

@@ -46,7 +46,7 @@ def _scale(count: float) -> int:
     return int(count) if count < 2 else min(2 + int(math.log(count, 4)), 6)
 
 
-def _table(workspace: Workspace, name: str) -> Iterator[dict[str, str]]:
+def read_table(workspace: Workspace, name: str) -> Iterator[dict[str, str]]:
     with gzip.open(workspace.corpus(f"lexicons/{name}.tsv.gz"), "rt", encoding="utf-8") as lines:
         rows = csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
         yield from islice(rows, 0, None, workspace.size(1, 5))
@@ -68,10 +68,10 @@ def _title_counts(workspace: Workspace) -> tuple[dict[str, Counter[str]], Counte
 def _first_names(workspace: Workspace, given: Counter[str]) -> dict[str, Column]:
     women: Counter[str] = Counter()
     men: Counter[str] = Counter()
-    for row in _table(workspace, "first-names"):
+    for row in read_table(workspace, "first-names"):
         women[fold(row["name"])] += int(row["female"])
         men[fold(row["name"])] += int(row["male"])
-    for row in _table(workspace, "famous-people"):
+    for row in read_table(workspace, "famous-people"):
         if row["gender"] in ("male", "female") and row["name"].strip():
             (women if row["gender"] == "female" else men)[fold(row["name"].split()[0])] += _FAMOUS_WEIGHT
     total = women + men

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from polyco.analysis.analyser import analyse
+from polyco.analysis.names import DOUBTFUL
 from polyco.analysis.text import Text
 from polyco.document import Document
-from polyco.mentions.anchors import Anchor, Context, find_anchors, name_features, noun_features
+from polyco.mentions.anchors import ARTICLE, GENERAL, Anchor, Context, find_anchors, name_features, noun_features
 from polyco.mentions.edges import Options, left_options, right_options
 from polyco.model.bundle import Part
 from polyco.model.parts import Model
@@ -43,13 +44,15 @@ def half_untitled(documents: Sequence[Document]) -> list[Document]:
 
 
 def collect(model: Model, documents: Sequence[Document], complete: bool = False) -> Examples:
-    """GREC teaches everything. Other corpora have other ideas of a mention, and only teach which names are people.
+    """GREC teaches everything. Other corpora have other ideas of a mention, and teach less, under their own name.
 
     With `complete`, every document's idea of a mention is the one to learn.
     """
     examples: Examples = defaultdict(list)
     for document, text in zip(documents, analyse(model, documents)):
         context, answers, kind = Context(text), Answers(document, text), document.layout.format
+        if not complete:
+            context.convention = {"grec": ARTICLE, "conllu": GENERAL}.get(kind, kind)
         lists_singletons = kind not in ("conll", "jsonlines")
         claimed: set[Marked] = set()
         for anchor in sorted(find_anchors(context), key=lambda anchor: anchor.label == "noun"):
@@ -58,6 +61,9 @@ def collect(model: Model, documents: Sequence[Document], complete: bool = False)
                 is_person = marked is not None and marked.entity.type == "person"
                 if anchor.label != "noun" and (is_person or kind == "conllu"):
                     examples["names"].append(Example([name_features(context, anchor)], _YES if is_person else _NO))
+                if marked and is_person and kind == "conllu" and marked not in claimed:
+                    claimed.add(marked)
+                    examples["left"] += _edge(left_options(context, anchor), marked.start, anchor.start)
             elif marked not in claimed and not _belongs_to_another(text, anchor, marked):
                 task, features = ("nouns", noun_features) if anchor.label == "noun" else ("names", name_features)
                 # Where people mentioned once are left out, an unmarked name may well be a person.
@@ -74,7 +80,7 @@ def _belongs_to_another(text: Text, anchor: Anchor, marked: Marked | None) -> bo
     """Valmont in "the Abbot of Valmont", or WBAI in "WBAI producer Chris Whent"."""
     if marked is None or anchor.label == "noun":
         return False
-    is_modifier = anchor.label != "PERS" and any(
+    is_modifier = anchor.label not in ("PERS", DOUBTFUL) and any(
         name.label == "PERS" and marked.start <= name.start < marked.end for name in text.names
     )
     return is_modifier or marked.mention.kind == "common" and anchor.label != "PERS"

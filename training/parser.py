@@ -113,7 +113,7 @@ def _train(sets: list[tuple[Examples, Examples]], extra: list[str], workspace: W
 
 def _train_chunker(examples: Examples, templates: list[str], passes: int) -> Part:
     crf = fit(examples, "chunker", 2, algorithm="pa", c=0.02, max_iterations=passes)
-    return compile_crf(crf, templates, min_weight=0.015)
+    return compile_crf(crf, templates, min_weight=0.04)
 
 
 def _examples(

@@ -51,6 +51,7 @@ def analyse(model: Model, documents: Sequence[Document]) -> list[Text]:
         own = names[bisect_left(name_starts, first) : bisect_left(name_starts, last)]
         own = [Name(start - first, end - first, label, margin) for start, end, label, margin in own]
         padded = tokens.words + [""] * PADDING
+        own_entries = entries[first:last] + [_BLANK_ENTRY] * PADDING
         sentence_of = [n for n, (start, end) in enumerate(pairwise(tokens.bounds)) for _ in range(start, end)]
         texts.append(
             Text(
@@ -59,10 +60,10 @@ def analyse(model: Model, documents: Sequence[Document]) -> list[Text]:
                 padded,
                 list(map(str.lower, padded)),
                 tags[first:last] + [""] * PADDING,
-                entries[first:last] + [_BLANK_ENTRY] * PADDING,
+                own_entries,
                 sentence_of + [-1] * PADDING,
                 inside[first:last] + [0] * PADDING,
-                agree_within_text(own, padded),
+                agree_within_text(own, padded, own_entries),
             )
         )
     return texts

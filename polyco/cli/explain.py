@@ -47,7 +47,8 @@ def _lines(document: Document, mention: Mention, entity: Entity) -> Iterator[str
     yield f"{document.id}:{mention.start}-{mention.end}  {context}"
     yield f"  -> {entity.name} (rule {mention.rule}, confidence {mention.confidence:.2f})"
     for rank, candidate in enumerate(mention.candidates):
-        yield f"     {candidate.probability:.2f}  {candidate.name or '(nobody mentioned so far)'}{'  (chosen)' * (rank == 0)}"
+        name = candidate.name or "(nobody mentioned so far)"
+        yield f"     {candidate.probability:.2f}  {name}{'  (chosen)' * (rank == 0)}"
         yield from (
             f"           the winner gains {gain:+.2f} from {why}" for why, gain in candidate.reasons if gain > 0
         )

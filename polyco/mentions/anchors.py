@@ -4,14 +4,16 @@ from collections import Counter
 from typing import NamedTuple
 
 from polyco.analysis.lexicon import PERSON, fold, shape
-from polyco.analysis.names import Name
+from polyco.analysis.names import DOUBTFUL, Name
 from polyco.analysis.text import NOUN_TAGS, PROPER_TAGS, Text
-from polyco.english import COPULAS, PARTICLES, RELATIVES, TITLES
+from polyco.english import COPULAS, KIN, PARTICLES, RELATIVES, TITLES
 from polyco.model.ranker import Row
 
 # Names that the CRF finds this much less like a person than like something else are not looked at again.
-_LEAST_MARGIN = -4.0
+_LEAST_MARGIN = -1.2
 _LONGEST_DOUBTFUL_NAME = 4
+_NAMING_WORDS = frozenset("also known born née named called name spelled spelling or titled entitled".split())
+ARTICLE, GENERAL = "article", "general"
 MODIFIER_TAGS = NOUN_TAGS | {"JJ", "JJR", "JJS", "CD", "HYPH"}
 DETERMINER_TAGS = frozenset({"DT", "PRP$", "POS"})
 
@@ -30,6 +32,8 @@ class Context:
 
     def __init__(self, text: Text) -> None:
         self.text = text
+        # GREC leaves out some names in articles, such as the subject's other names. In other text all count.
+        self.convention = ARTICLE if text.title.strip() else GENERAL
         self.title_words = frozenset(fold(text.title.partition("(")[0]).replace(",", " ").split())
         self.labels = {token: name.label for name in text.names for token in range(name.start, name.end)}
         self.in_people: Counter[str] = Counter()
@@ -39,7 +43,9 @@ class Context:
                 self.in_people.update(text.words[start:end])
                 if end - start > 1:
                     self.in_full_names.update((text.words[start], text.words[end - 1]))
-        self.in_others = Counter(text.words[token] for token, label in self.labels.items() if label != "PERS")
+        self.in_others = Counter(
+            text.words[token] for token, label in self.labels.items() if label not in ("PERS", DOUBTFUL)
+        )
 
     def in_title(self, token: int) -> bool:
         return bool(self.title_words) and fold(self.text.words[token]) in self.title_words
@@ -47,7 +53,7 @@ class Context:
 
 def find_anchors(context: Context) -> list[Anchor]:
     text = context.text
-    anchors = [Anchor(*name) for name in text.names if _may_be_person(context, name)]
+    anchors = [Anchor(*part) for name in text.names for part in _parts(text, name) if _may_be_person(context, part)]
     tags, labels = text.tags, context.labels
     start = None
     for token, tag in enumerate(tags):
@@ -56,7 +62,7 @@ def find_anchors(context: Context) -> list[Anchor]:
         entry = text.entries[token]
         is_role = entry.noun >= PERSON and (tag == "NN" or entry.common >= 2 and entry.first < 3)
         if is_role and tag != "NNS":
-            if tags[token + 1] not in NOUN_TAGS or text.lower[token] in RELATIVES and tags[token + 1] in PROPER_TAGS:
+            if tags[token + 1] not in NOUN_TAGS or _is_kin_before_name(text, token):
                 anchors.append(Anchor(token, token + 1, "noun", 0.0))
         elif text.words[token][0].isupper() and (entry.common <= 2 or entry.first >= 3):
             if start is not None and anchors[-1] == (start, token, "none", 0.0) and text.bounds_at(token)[0] < token:
@@ -67,8 +73,22 @@ def find_anchors(context: Context) -> list[Anchor]:
     return sorted(anchors)
 
 
+def _parts(text: Text, name: Name) -> list[Name]:
+    """The CRF takes "Hana and Robin" for one name, since so many bands and songs are called that."""
+    start, end, _, margin = name
+    if end - start == 3 and text.words[start + 1] == "and" and text.tags[start] == "FNAME" and not text.inside[start]:
+        return [Name(token, token + 1, DOUBTFUL, max(margin, 0)) for token in (start, end - 1)]
+    return [name]
+
+
+def _is_kin_before_name(text: Text, noun: int) -> bool:
+    """GREC has two mentions in "his son Tom"."""
+    is_owned = text.tags[phrase_start(text, noun)] in ("PRP$", "POS")
+    return is_owned and text.lower[noun] in RELATIVES and text.tags[noun + 1] in PROPER_TAGS
+
+
 def _may_be_person(context: Context, name: Name) -> bool:
-    if name.label == "PERS":
+    if name.label in ("PERS", DOUBTFUL):
         return True
     if name.label in ("DATE", "TIME"):
         return False
@@ -131,7 +151,7 @@ def _surroundings(context: Context, start: int, end: int) -> dict[str, str | int
         "second word before": text.lower[phrase - 2] if phrase - 1 > first else "",
         "determiner": text.lower[phrase] if text.tags[phrase] in DETERMINER_TAGS else "",
         "inside": text.inside[start],
-        "first sentence": first == 0,
+        "lead sentence": first == 0 and "(" in text.words[first:last],
     }
 
 
@@ -139,9 +159,12 @@ def name_features(context: Context, anchor: Anchor) -> Row:
     text, (start, end, label, margin) = context.text, anchor
     first, last, word = text.entries[start], text.entries[end - 1], text.words[end - 1]
     own = label == "PERS"
+    nearest_first = range(start - 1, max(start - 5, -1), -1)
+    naming = (text.lower[i] for i in nearest_first if text.lower[i] in _NAMING_WORDS and text.tags[i] != "VBD")
+    after = end + (text.tags[end] in ("POS", "CC"))
     return _surroundings(context, start, end) | {
         "label": label,
-        "margin": f"{own} {max(-6, min(6, round(margin)))}",
+        "margin": max(-6, min(7, round(3 * margin))),
         "length": min(end - start, 4),
         "shape": shape(word),
         "first name": f"{first.first} {end - start > 1}",
@@ -152,14 +175,42 @@ def name_features(context: Context, anchor: Anchor) -> Row:
         "class": last.broad,
         "noun": last.noun,
         "in title": f"{context.in_title(start)} {context.in_title(end - 1)}",
-        "opens text": start < 2,
+        "opens an article": start < 2 and (context.in_title(start) or text.words[end] == "("),
+        "tags": f"{text.tags[start]} {text.tags[end - 1]}",
         "elsewhere a person": min(context.in_people[word] - own, 3),
-        "elsewhere not": min(context.in_others[word] - (label not in ("PERS", "none")), 2),
+        "elsewhere not": min(context.in_others[word] - (label not in ("PERS", DOUBTFUL, "none")), 2),
         "part of a full name": end - start == 1 and word in context.in_full_names,
         "after a title": text.lower[start - 1].rstrip(".") in TITLES,
         "after a particle": text.lower[start - 1] in PARTICLES,
+        "usual gender": f"{first.female} {end - start > 1}",
+        "lexicon": f"{end - start > 1} {first.first >= 2} {last.surname >= 2} {last.place >= 2} {last.common >= 3}",
+        "capital next": f"{_is_capital(text, start - 1, start)} {_is_capital(text, after, start)}",
+        "noun before the comma": text.entries[start - 2].noun if text.words[start - 1] == "," else -1,
+        "naming word": next(naming, ""),
+        "after the subject's name": text.inside[start] & 2 and text.sentence_of[start] == 0,
+        "preposition before": text.lower[start - 1] if text.tags[start - 1] == "IN" else "",
+        "convention": context.convention,
         "listed with": context.labels.get(start - 2, "") if text.tags[start - 1] in (",", "CC") else "no",
     }
+
+
+def _is_capital(text: Text, token: int, neighbour: int) -> bool:
+    """Whether the name runs on into more capitals, as in "Bobby's Burger Palace"."""
+    is_inner = text.sentence_of[token] == text.sentence_of[neighbour] == text.sentence_of[token - 1]
+    return is_inner and text.words[token].istitle() and text.lower[token].rstrip(".") not in TITLES
+
+
+def _is_named_by_verb(context: Context, head: int) -> bool:
+    """ "His father was Jack Kamen"."""
+    return context.text.lower[head + 1] in COPULAS and context.labels.get(head + 2) in ("PERS", DOUBTFUL)
+
+
+def is_particular_relative(context: Context, head: int) -> bool:
+    """ "His wife" is always somebody, unless it only describes somebody else."""
+    text = context.text
+    start = phrase_start(text, head)
+    is_owned = text.tags[start] in ("PRP$", "POS") and text.lower[head] in KIN
+    return is_owned and governor(text, start) not in ("copula", "as") and not _is_named_by_verb(context, head)
 
 
 def noun_features(context: Context, anchor: Anchor) -> Row:
@@ -174,5 +225,6 @@ def noun_features(context: Context, anchor: Anchor) -> Row:
         "capital": text.words[head].istitle(),
         "modifiers": min(head - phrase, 4),
         "after a name": text.words[phrase - 1] in (",", "(") and context.labels.get(phrase - 2) == "PERS",
+        "named by the verb": _is_named_by_verb(context, head),
         "before a name": text.words[head + 1] in (",", "named", "called") and context.labels.get(head + 2) == "PERS",
     }

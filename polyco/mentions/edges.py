@@ -9,7 +9,9 @@ from polyco.model.ranker import Row
 Options = list[tuple[int, Row]]
 _REACH = 11
 _LEFT_TAGS = MODIFIER_TAGS | DETERMINER_TAGS | {"VBN", "VBG", "RB", "RBR", "RBS", "FW"}
-_RIGHT_OPENERS = PARTICLES | {"of", "the", "in", "to", "for", "named", "called"}
+_NEVER_IN_NAMES = frozenset({"IN", "RB", "RBR", "CC", "WRB", "TO", "PRP"})
+_AFTER_NAMES = PARTICLES | {"of", "the", "-"}
+_AFTER_NOUNS = frozenset({"of", "in", "to", "for", "named", "called"})
 _RIGHT_TAGS = MODIFIER_TAGS | {"DT", "IN", "FW", "CC", ","}
 _ASIDE_MARKS = frozenset({'"', "'", "(", ")"})
 
@@ -45,6 +47,7 @@ def _features(context: Context, anchor: Anchor, taken: range, beyond: int) -> Ro
         "anchor kind": _kind_of(context, anchor.end - 1) if is_noun else "",
         "anchor capital": text.words[anchor.start].istitle(),
         "opens text": min(anchor.start, taken[-1]) == 0,
+        "edge of a sentence": not left_out and kinds[-1],
         "length": len(taken),
         "pattern": " ".join(runs[:4]),
         "nearest": f"{is_noun} {kinds[0]}",
@@ -61,8 +64,9 @@ def _features(context: Context, anchor: Anchor, taken: range, beyond: int) -> Ro
         "prepositions": sum(text.tags[token] == "IN" for token in taken),
         "role": "role" in kinds or "title" in kinds,
         "person": "PERS" in kinds,
-        "balanced": sum(text.words[token] in _ASIDE_MARKS for token in taken) % 2 == 0,
+        "ends in a name": text.words[taken[-1]].istitle() and text.entries[taken[-1]].common <= 2,
         "in title": context.in_title(taken[-1]),
+        "convention": context.convention if taken.step < 0 else "",
     }
 
 
@@ -71,37 +75,50 @@ def left_options(context: Context, anchor: Anchor) -> Options:
     text = context.text
     floor = max(text.bounds_at(anchor.start)[0], anchor.start - _REACH)
     options = []
+    needs_determiner = False
     for start in range(anchor.start - 1, floor - 1, -1):
         tag = text.tags[start]
         joins = tag == "CC" and start < anchor.start - 1 and text.tags[start - 1] in MODIFIER_TAGS
         if joins or tag == "POS":
             continue
-        is_name_part = text.words[start][0].isupper() and tag != "IN" or text.lower[start] in PARTICLES
+        is_name_part = text.lower[start] in PARTICLES or text.words[start][0].isupper() and tag not in _NEVER_IN_NAMES
         if not (tag in _LEFT_TAGS or is_name_part) or text.tags[start + 1] == "POS" and tag not in NOUN_TAGS:
             break
-        options.append((start, _features(context, anchor, range(anchor.start - 1, start - 1, -1), start - 1)))
+        # "the reigning champion" is one phrase, and "replacing Ann Lee" is not.
+        needs_determiner = needs_determiner or tag in ("VBG", "RB", "RBR") or tag == "VBN" and start == anchor.start - 1
+        if tag in DETERMINER_TAGS or not needs_determiner:
+            options.append((start, _features(context, anchor, range(anchor.start - 1, start - 1, -1), start - 1)))
         if tag in DETERMINER_TAGS:
             break
-    return options
+    # In "a new Gary Danko restaurant" the determiner is the restaurant's.
+    is_modifier = anchor.label != "noun" and text.tags[anchor.end] in ("NN", "NNS") and text.words[anchor.end].islower()
+    return (
+        [option for option in options if text.words[option[0]].istitle() and text.tags[option[0]] != "DT"]
+        if is_modifier
+        else options
+    )
 
 
 def right_options(context: Context, anchor: Anchor) -> Options:
     """Each possible end after the anchor's own."""
     text, after = context.text, anchor.end
-    word = text.words[after]
+    word, is_noun = text.words[after], anchor.label == "noun"
     if word in (",", "(", '"', "'"):
-        if anchor.label == "noun" or not _may_follow_mark(context, after):
+        if is_noun or not _may_follow_mark(context, after):
             return []
-    elif not (
-        word[:1].isupper() or word in _RIGHT_OPENERS and (anchor.label == "noun" or word not in ("in", "to", "for"))
-    ):
+    elif not (word[:1].isupper() or word in (_AFTER_NOUNS if is_noun else _AFTER_NAMES)):
         return []
     options = []
     for last in range(after, min(text.bounds_at(anchor.start)[1], after + _REACH)):
-        is_capital = text.words[last][0].isupper()
-        if not (text.tags[last] in _RIGHT_TAGS or is_capital or text.words[last] in _ASIDE_MARKS or last == after):
+        is_capital, tag = text.words[last][0].isupper(), text.tags[last]
+        if is_noun or is_capital or text.words[last] in _AFTER_NAMES or text.words[last] in _ASIDE_MARKS:
+            if not (tag in _RIGHT_TAGS or is_capital or text.words[last] in _ASIDE_MARKS or last == after):
+                break
+        elif not (tag == "," and _may_follow_mark(context, last) or text.words[last - 1] == ","):
             break
-        if (is_capital or text.tags[last] in NOUN_TAGS) and text.tags[last + 1] not in NOUN_TAGS:
+        taken = text.words[after : last + 1]
+        is_balanced = taken.count("(") == taken.count(")") and taken.count('"') % 2 == taken.count("'") % 2 == 0
+        if (is_capital or tag in NOUN_TAGS) and text.tags[last + 1] not in NOUN_TAGS and is_balanced:
             options.append((last + 1, _features(context, anchor, range(after, last + 1), last + 1)))
     return options
 
@@ -116,4 +133,6 @@ def _may_follow_mark(context: Context, mark: int) -> bool:
             if text.words[token] in _ASIDE_MARKS
         )
         return any(text.words[token + 1][:1].isupper() or text.words[token + 1] in PARTICLES for token in closers)
-    return _kind_of(context, mark + 1) in ("suffix", "title") or _kind_of(context, mark + 2) == "title"
+    title = next((token for token in (mark + 1, mark + 2) if _kind_of(context, token) == "title"), None)
+    # In "Ann Lee, Dr. Reed" the title is the next person's.
+    return _kind_of(context, mark + 1) == "suffix" or title is not None and text.tags[title + 1] not in PROPER_TAGS

@@ -6,9 +6,18 @@ from itertools import islice
 from polyco.analysis.text import Text
 from polyco.english import GENERATIONS, HONOURS, PARTICLES, TITLES
 from polyco.hints import HINTED
-from polyco.mentions.anchors import Anchor, Context, find_anchors, governor, name_features, noun_features, phrase_start
+from polyco.mentions.anchors import (
+    Anchor,
+    Context,
+    find_anchors,
+    governor,
+    is_particular_relative,
+    name_features,
+    noun_features,
+    phrase_start,
+)
 from polyco.mentions.edges import Options, left_options, right_options
-from polyco.mentions.ref import Ref, name_ref, noun_ref
+from polyco.mentions.ref import Ref, name_ref, noun_ref, with_titles
 from polyco.model.ranker import Ranker, probabilities
 
 # Between these two, an anchor is a mention only if a pronoun turns out to need it.
@@ -26,27 +35,42 @@ def find_people(ranker: Callable[[str], Ranker], text: Text) -> list[Ref]:
     likely = [
         (anchor, likelihood)
         for anchor, score in zip(names + nouns, scores)
-        if (likelihood := 1.0 if anchor.margin == HINTED else probabilities([score])[0]) >= _POSSIBLE
+        if (likelihood := _likelihood(context, anchor, score)) >= _POSSIBLE
         or anchor.label == "noun"
         and _may_be_antecedent(text, anchor.start)
     ]
     starts = _choose(ranker("left"), [left_options(context, anchor) for anchor, _ in likely])
     ends = _choose(ranker("right"), [right_options(context, anchor) for anchor, _ in likely])
     refs, absorbed = [], set[int]()
-    # Sure names claim their words first, left to right: "England" in "Henry VIII of England" is nobody.
-    for (anchor, likelihood), start, end in sorted(zip(likely, starts, ends), key=lambda x: x[0][1] < _SURE):
+    # Of a name's pieces the longest reach claims its words first: "England" in "Henry VIII of England" is nobody.
+    for (anchor, likelihood), start, end in sorted(zip(likely, starts, ends), key=_precedence):
         span = anchor.start if start is None else start, end or anchor.end
         if anchor.start in absorbed or anchor.end - 1 in absorbed:
             continue
         if anchor.label == "noun":
             refs.append(noun_ref(text, anchor.start, span, "person", likelihood, likelihood < _SURE))
             continue
+        span = with_titles(text, span[0]), span[1]
         own_start = next((i + 1 for i in reversed(range(span[0], anchor.start)) if text.tags[i] == "POS"), span[0])
         if not absorbed.isdisjoint(range(own_start, anchor.start)):
             span = anchor.start, span[1]
+        if not absorbed.isdisjoint(range(anchor.end, span[1])):
+            span = span[0], anchor.end
         refs.append(name_ref(text, _whole_name(text, anchor, span), span, likelihood, likelihood < _SURE))
         absorbed.update(range(max(own_start, span[0]), span[1]))
     return refs
+
+
+def _likelihood(context: Context, anchor: Anchor, score: float) -> float:
+    if anchor.margin == HINTED or anchor.label == "noun" and is_particular_relative(context, anchor.start):
+        return 1.0
+    return probabilities([score])[0]
+
+
+def _precedence(choice: tuple[tuple[Anchor, float], int | None, int | None]) -> tuple[bool, bool, bool, int]:
+    (anchor, likelihood), start, end = choice
+    reach = (end or anchor.end) - (anchor.start if start is None else start)
+    return likelihood < _SURE, anchor.label == "noun", anchor.label != "PERS", -reach
 
 
 def _may_be_antecedent(text: Text, head: int) -> bool:

@@ -3,29 +3,24 @@
 from collections.abc import Iterator
 
 from polyco.analysis.lexicon import GROUP, PEOPLE, PERSON, PLACE
+from polyco.analysis.names import DOUBTFUL
 from polyco.analysis.text import NOUN_TAGS, PROPER_TAGS, Text
 from polyco.analysis.trees import Node
-from polyco.english import NEUTER, PLURAL, RELATIVES, TITLES
-from polyco.mentions.ref import Ref, name_ref, noun_ref
+from polyco.english import NEUTER, PLURAL, RELATIVES
+from polyco.mentions.ref import Ref, name_ref, noun_ref, with_titles
 
+_LEAST_DOUBTFUL_MARGIN = 0.2
 _NAME_TYPES = {"ORG": "organisation", "LOC": "place", "PROD": "thing"}
 _NOUN_TYPES = {GROUP: "organisation", PLACE: "place", PEOPLE: "group"}
 
 
 def person_names(text: Text, titled: bool = False) -> list[Ref]:
-    """Each PERS name, in order of appearance. With `titled`, "Mr." and "King" are part of the mention."""
-    refs: list[Ref] = []
-    for start, end, label, _ in text.names:
-        if label == "PERS":
-            first, floor = start, max(text.bounds_at(start)[0], refs[-1].end if refs else 0)
-            while titled and first > floor and text.words[first - 1].istitle() and _is_title(text, first - 1):
-                first -= 1
-            refs.append(name_ref(text, (start, end), (first, end)))
-    return refs
-
-
-def _is_title(text: Text, token: int) -> bool:
-    return text.lower[token].rstrip(".") in TITLES
+    """Each PERS name, with its "Mr." or "King" if `titled`. A doubtful name is kept in case a pronoun needs it."""
+    return [
+        name_ref(text, (start, end), (with_titles(text, start) if titled else start, end), latent=label == DOUBTFUL)
+        for start, end, label, margin in text.names
+        if label == "PERS" or label == DOUBTFUL and margin > _LEAST_DOUBTFUL_MARGIN
+    ]
 
 
 def other_names(text: Text) -> Iterator[Ref]:

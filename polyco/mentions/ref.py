@@ -38,6 +38,14 @@ class Ref:
         return self.end - (self.possessor and self.kind != "pronoun")
 
 
+def with_titles(text: Text, start: int) -> int:
+    """Moves a name's start back over "Mr." and "King"."""
+    floor = text.bounds_at(start)[0]
+    while start > floor and text.words[start - 1].istitle() and text.lower[start - 1].rstrip(".") in TITLES:
+        start -= 1
+    return start
+
+
 def name_ref(
     text: Text, name: tuple[int, int], span: tuple[int, int], likelihood: float = 1.0, latent: bool = False
 ) -> Ref:

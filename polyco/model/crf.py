@@ -3,19 +3,23 @@
 from collections import defaultdict
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from polyco.model.bundle import Part
 from polyco.model.features import KeyIndex, Sequences, Template
 
 # Rows summed at a time: the running total stays in the processor's cache.
 _BLOCK = 1024
+# Sequences that take a Viterbi step together.
+_WIDTH = 32
 
 
 class Crf:
     def __init__(self, part: Part) -> None:
         self.labels: list[str] = list(part["labels"])
         self.templates = [Template(source) for source in part["templates"]]
-        self._transitions = part["transitions"].astype(np.float32).reshape(len(self.labels), len(self.labels))
+        self.transitions = part["transitions"].astype(np.float32).reshape(len(self.labels), len(self.labels))
+        self._rotated = _Stepper.rotate(self.transitions)
         keys = np.cumsum(part["key_steps"], dtype=np.uint32)
         self._index = KeyIndex(keys)
         self._weights = np.zeros((len(keys) + 1, len(self.labels)), np.float32)
@@ -63,16 +67,49 @@ class Crf:
         order = np.argsort(-sequences.lengths, kind="stable")
         starts, lengths = sequences.starts[order], sequences.lengths[order]
         running = np.searchsorted(-lengths, -np.arange(lengths[0])).tolist()
-        transitions = self._transitions[:, :, None]
+        advance = _Stepper(self.transitions, self._rotated)
         best = [np.ascontiguousarray(scores.take(starts, axis=0).T)]
         for step, count in enumerate(running[1:], 1):
-            reached = (best[-1][:, None, :count] + transitions).max(axis=0)
+            reached = advance(best[-1][:, :count])
             reached += scores.take(starts[:count] + step, axis=0).T
             best.append(reached)
         # Back-pointers are recomputed for the chosen label alone, which is cheaper than storing them.
         chosen = np.zeros(0, np.intp)
         for step in reversed(range(len(running))):
-            best[step][:, : len(chosen)] += self._transitions.take(chosen, axis=1)
+            best[step][:, : len(chosen)] += self.transitions.take(chosen, axis=1)
             chosen = best[step].argmax(axis=0)
             path[starts[: running[step]] + step] = chosen
         return path
+
+
+class _Stepper:
+    """One Viterbi step: for each label and sequence, the best score of arriving there from any label.
+
+    NumPy is several times faster on long contiguous rows than on broadcast ones. So the scores of a block of
+    sequences are laid out twice over, and row k of a sliding view pairs each label j with label j + k.
+    """
+
+    def __init__(self, transitions: np.ndarray, rotated: np.ndarray) -> None:
+        count = len(transitions)
+        self._transitions, self._rotated = transitions[:, None, :], rotated
+        self._twice = np.zeros((2, count, _WIDTH), np.float32)
+        self._view = sliding_window_view(self._twice.ravel(), count * _WIDTH)[: count * _WIDTH : _WIDTH]
+        self._sums = np.empty_like(rotated)
+
+    @staticmethod
+    def rotate(transitions: np.ndarray) -> np.ndarray:
+        labels = np.arange(len(transitions))
+        return np.repeat(transitions[(labels[:, None] + labels) % len(labels), labels], _WIDTH, axis=1)
+
+    def __call__(self, best: np.ndarray) -> np.ndarray:
+        reached = np.empty(best.shape, np.float32)
+        for start in range(0, best.shape[1], _WIDTH):
+            block = best[:, start : start + _WIDTH]
+            width = block.shape[1]
+            if width < _WIDTH // 4:
+                reached[:, start:] = (block[:, :, None] + self._transitions).max(axis=0).T
+            else:
+                self._twice[:, :, :width] = block
+                np.add(self._view, self._rotated, out=self._sums)
+                reached[:, start : start + width] = self._sums.max(axis=0).reshape(-1, _WIDTH)[:, :width]
+        return reached

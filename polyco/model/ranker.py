@@ -11,6 +11,7 @@ from operator import itemgetter
 
 import numpy as np
 
+from polyco.errors import ModelError
 from polyco.model.bundle import Part
 
 Row = Mapping[str, str | int]
@@ -46,8 +47,11 @@ class Ranker:
 
     def scores(self, rows: Sequence[Row]) -> list[float]:
         scores: list[float] = []
-        for start in range(0, len(rows), _BLOCK):
-            scores += self._score(self._encode(rows[start : start + _BLOCK])).tolist()
+        try:
+            for start in range(0, len(rows), _BLOCK):
+                scores += self._score(self._encode(rows[start : start + _BLOCK])).tolist()
+        except KeyError as error:
+            raise ModelError(f"the model needs the feature {error}, which this polyco lacks; upgrade polyco") from error
         return scores
 
     def _score(self, numbers: np.ndarray) -> np.ndarray:

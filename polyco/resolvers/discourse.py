@@ -87,10 +87,9 @@ class Discourse:
 
     def attach(self, ref: Ref, link: Link) -> None:
         chain = link.chain or Chain(ref.type)
-        if link.chain and (ref.kind != "name" or ref.type != "person"):
-            # What is referred to is a mention after all, and so is what refers to it.
-            self.confirmed.update((ref, *(chain.refs[-1:] or chain.names[:1])))
         role = self.sites[ref].role
+        if link.chain and (ref.kind != "name" or ref.type != "person"):
+            self._confirm(ref, chain)
         chain.salience = chain.salience_at(ref.sentence) + _SALIENCE.get(role, _EMBEDDED_SALIENCE)
         chain.refs.append(ref)
         chain.pronouns += ref.kind == "pronoun"
@@ -106,6 +105,16 @@ class Discourse:
         self.passed.append(ref)
         self.recent.pop(chain, None)
         self.recent[chain] = None
+
+    def _confirm(self, anaphor: Ref, chain: Chain) -> None:
+        """What is referred to is a mention after all, and so is what refers to it. "A poet" in "she is a poet" is not."""
+        antecedent = (chain.refs or chain.names or [anaphor])[-1 if chain.refs else 0]
+        for ref in (anaphor, antecedent):
+            is_predicate = ref.kind == "common" and ref.type == "person" and self.sites[ref].role == "predicate"
+            if not (is_predicate and (chain.names or chain.pronouns)):
+                self.confirmed.add(ref)
+        if antecedent.latent and not chain.pronouns and all(name.latent for name in chain.names):
+            self.confirmed.update(chain.names)
 
     def before(self, ref: Ref) -> list[Ref]:
         """The linked mentions earlier in the ref's sentence."""

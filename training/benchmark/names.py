@@ -23,7 +23,8 @@ def measure(workspace: Workspace) -> str:
             sentences = [list(map(normalise, sentence)) for sentence in sentences]
             words = lexicon.sequences(sentences)
             names = find_names(crf, words.adding(tag=mark_first_names(tag(tagger, words), words)))
-            names = agree_within_text(names, list(chain.from_iterable(sentences)))
+            tokens = list(chain.from_iterable(sentences))
+            names = agree_within_text(names, tokens, lexicon.entries(tokens))
             found = {(name.start, name.end) for name in names if name.label == "PERS"}
             right, found_count, gold_count = (
                 right + len(found & gold),
@@ -50,10 +51,23 @@ def wikigold(workspace: Workspace) -> Iterator[Text]:
 
 
 def redocred(workspace: Workspace) -> Iterator[Text]:
+    """Its tokens split at hyphens, which ours and wikigold's do not, so they are joined again."""
     for text in json.loads(gzip.decompress(workspace.corpus("redocred/dev_revised.json.gz").read_bytes())):
-        people = (name for entity in text["vertexSet"] for name in entity if name["type"] == "PER")
-        firsts = [sum(map(len, text["sents"][:i])) for i in range(len(text["sents"]))]
-        yield (
-            text["sents"],
-            {(firsts[x["sent_id"]] + x["pos"][0], firsts[x["sent_id"]] + x["pos"][1]) for x in people},
-        )
+        positions: list[list[int]] = []
+        sentences, count = [], 0
+        for given in text["sents"]:
+            words: list[str] = []
+            positions.append([])
+            for i, word in enumerate(given):
+                hyphen = i if word == "-" else i - 1
+                if 0 < hyphen < len(given) - 1 and given[hyphen] == "-" and given[hyphen - 1].isalpha():
+                    words[-1] += word
+                else:
+                    words.append(word)
+                positions[-1].append(count + len(words) - 1)
+            sentences.append(words)
+            count += len(words)
+        people = [
+            (positions[x["sent_id"]], *x["pos"]) for names in text["vertexSet"] for x in names if x["type"] == "PER"
+        ]
+        yield sentences, {(row[start], row[end - 1] + 1) for row, start, end in people}

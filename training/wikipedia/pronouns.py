@@ -31,6 +31,8 @@ from training.workspace import Workspace, progress
 _PRONOUNS = {MALE: re.compile(r"\b(?:[Hh]e|[Hh]is|him)\b"), FEMALE: re.compile(r"\b(?:[Ss]he|[Hh]er)\b")}
 _SURE_LEANS = {1: MALE, 5: FEMALE}
 _PARAGRAPHS = 40_000
+# Some examples keep their genders, or nothing would teach how much a first name says.
+_GENDER_SHOWN_EVERY = 5
 _SHARD = 2000
 # A paragraph, the article's title, and its subject's gender.
 _Paragraph = tuple[str, str, str]
@@ -94,10 +96,9 @@ class _Recorder(Linker):
         good = [chain for chain in known if genders[chain] == pronoun.agreement]
         is_clear = all(gender != UNKNOWN or (x.names or x.refs)[0].latent for x, gender in genders.items())
         if is_clear and 0 < len(good) < len(known):
-            rows = [
-                {**row, "gender": "usual"} if row["gender"] == "rare" else row
-                for row in pronoun_rows(self.wordnet, discourse, pronoun, known)
-            ]
+            rows = pronoun_rows(self.wordnet, discourse, pronoun, known)
+            if len(self.examples) % _GENDER_SHOWN_EVERY:
+                rows = [{**row, "gender": "usual"} if row["gender"] == "rare" else row for row in rows]
             self.examples.append(Example(rows, frozenset(map(known.index, good))))
         possible = [chain for chain, gender in genders.items() if gender == pronoun.agreement] or [
             chain for chain, gender in genders.items() if gender == UNKNOWN and chain.names

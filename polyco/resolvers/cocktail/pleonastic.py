@@ -5,7 +5,8 @@ import re
 from polyco.analysis.text import Text
 from polyco.mentions.ref import Ref
 
-_BE = r"(?:(?:\w+ly|not|n't|also|still|now|may|might|would|will|could|can|must|should|has|had|have) )*(?:is|was|'s|be|been|became|becomes|remains)"
+_AUXILIARY = r"\w+ly|not|n't|also|still|now|may|might|would|will|could|can|must|should|has|had|have"
+_BE = rf"(?:(?:{_AUXILIARY}) )*(?:is|was|'s|be|been|became|becomes|remains)"
 _AFTER_IT = re.compile(
     rf"(?:{_BE} (?:\S+ ){{1,4}}?(?:that|whether|to|how|if|when|why)"
     r"|(?:\w+ )?(?:seems?|seemed|appears?|appeared|turn(?:s|ed) out|follows|happened) (?:\S+ )?(?:that|as|like)"

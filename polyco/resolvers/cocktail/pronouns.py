@@ -43,9 +43,14 @@ def _of_kind(kind: str, refs: list[Ref]) -> Iterator[Ref]:
     return (ref for ref in refs if ref.kind == kind)
 
 
+def _named(discourse: Discourse, refs: list[Ref]) -> Iterator[Ref]:
+    """The paper also seeks antecedents "throughout the current chains": a named chain counts wherever it appears."""
+    return (ref for ref in refs if discourse.chain_of[ref].names)
+
+
 def _reflexive(discourse: Discourse, pronoun: Ref) -> Heuristics:
     order = search1(discourse, pronoun, sentences=0)
-    yield "H1R", _of_kind("name", order)
+    yield "H1R", _named(discourse, order)
     yield "H2R", (ref for ref in order if has_relative_pronoun(discourse, ref))
     yield "H3R", _of_kind("pronoun", order)
     yield "H4R", _of_kind("common", order)
@@ -59,7 +64,7 @@ def _possessive(wordnet: WordNet, discourse: Discourse, pronoun: Ref, sentences:
         return all(nouns) and wordnet.same_possessor(*nouns)
 
     yield "H1Pos", (ref for ref in order if ref.possessor and ref.kind != "pronoun" and owns_the_like(ref))
-    yield "H2Pos", _of_kind("name", order)
+    yield "H2Pos", _named(discourse, order)
     yield "H3Pos", _of_kind("pronoun", order)
     yield "H4Pos", _of_kind("common", order)
 
@@ -78,7 +83,7 @@ def _possessed(wordnet: WordNet, discourse: Discourse, possessor: Ref) -> str:
 def _third_person(discourse: Discourse, pronoun: Ref, sentences: int) -> Heuristics:
     lower, order = discourse.text.lower, search2(discourse, pronoun, sentences)
     yield ("H1Pron", (x for x in order if x.sentence == pronoun.sentence and lower[x.head] == lower[pronoun.head]))
-    yield "H2Pron", _of_kind("name", order)
+    yield "H2Pron", _named(discourse, order)
     if _communicates(discourse, pronoun):
         plain_order = search1(discourse, pronoun, sentences)
         yield "H3Pron", (ref for ref in plain_order if lower[ref.head] == "i")

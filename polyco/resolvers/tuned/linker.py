@@ -18,6 +18,7 @@ _MAX_CANDIDATES = 7
 _CHAINS_SCANNED = 30
 # Beyond this many sentences a person is a candidate only when few are nearer.
 _NEAR = 3
+_FAINT = 0.2
 _DEFINITE = frozenset({"the", "this", "that"})
 _REASONS = 3
 
@@ -34,7 +35,11 @@ class Linker:
         return self.decide("pronouns", discourse, pronoun, chains, rows)
 
     def relative(self, discourse: Discourse, pronoun: Ref) -> Link | None:
-        earlier = (discourse.chain_of[ref] for ref in reversed(discourse.before(pronoun)))
+        earlier = (
+            discourse.chain_of[ref]
+            for ref in reversed(discourse.before(pronoun))
+            if ref.likelihood > _FAINT or ref.kind == "common"
+        )
         chains = [chain for chain in dict.fromkeys(earlier) if chain.type == "person"][:4]
         link = self.decide("relatives", discourse, pronoun, chains, relative_rows(discourse, pronoun, chains))
         return link if link.chain else None

@@ -30,7 +30,7 @@ def relative_rows(discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]) -
                 "words between": scale(len(gap)),
                 "recency rank": recency,
                 "kind": last.kind,
-                "latent": last.latent,
+                "surely a person": int(4 * last.likelihood),
                 "possessor": last.possessor,
                 "role": discourse.sites[last].role,
                 "article's subject": chain.is_subject,

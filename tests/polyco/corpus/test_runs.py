@@ -1,0 +1,123 @@
+"""Long runs: workers, a cluster, interruption and a full disk."""
+
+import errno
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+
+from polyco.corpus.output import RunState
+from polyco.pipeline import Pipeline
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory, samples):
+    story = (samples / "story.txt").read_text(encoding="utf-8")
+    path = tmp_path_factory.mktemp("corpus") / "in.jsonl"
+    path.write_text("".join(json.dumps({"id": n, "text": story * (1 + n % 5)}) + "\n" for n in range(1200)))
+    return path
+
+
+@pytest.fixture(scope="module")
+def expected(cli, corpus):
+    return cli("tag", corpus).stdout_bytes
+
+
+def wait_for_shards(out, count):
+    deadline = time.monotonic() + 120
+    while len(list(RunState(out).folder.glob("[!.]*"))) < count:
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def interrupt(corpus, out):
+    process = subprocess.Popen([sys.executable, "-m", "polyco", "tag", corpus, "-o", out])
+    wait_for_shards(out, 3)
+    process.kill()
+    process.wait()
+    assert not out.exists()
+
+
+def test_jobs_give_the_same_bytes(cli, corpus, expected):
+    assert cli("tag", corpus, "--jobs", 2).stdout_bytes == expected
+
+
+def test_a_killed_run_resumes_to_the_same_bytes(cli, corpus, expected, tmp_path):
+    out = tmp_path / "out.jsonl"
+    interrupt(corpus, out)
+    min(RunState(out).folder.glob("[!.]*")).write_bytes(b"damaged")
+    assert "reused from an interrupted run" in cli("tag", corpus, "-o", out).stderr
+    assert out.read_bytes() == expected
+    assert list(tmp_path.iterdir()) == [out]
+
+
+@pytest.mark.parametrize("change", ["settings", "input"])
+def test_work_is_not_reused_after_a_change(cli, corpus, tmp_path, change):
+    interrupt(corpus, tmp_path / "out.jsonl")
+    if change == "input":
+        corpus = corpus.with_name("edited.jsonl")
+        corpus.write_text(json.dumps({"id": 0, "text": "Ann Lee sang."}))
+    options = ["--empty-subjects"] if change == "settings" else []
+    assert "reused" not in cli("tag", corpus, "-o", tmp_path / "out.jsonl", *options).stderr
+
+
+def test_a_full_disk_keeps_the_old_output(cli, samples, tmp_path, monkeypatch):
+    def fail(descriptor):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    (tmp_path / "out.jsonl").write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    assert "free some space" in cli("tag", samples / "story.txt", "-o", tmp_path / "out.jsonl", status=1).stderr
+    assert (tmp_path / "out.jsonl").read_text() == "old"
+
+
+def test_one_failing_document_does_not_stop_its_shard(samples, monkeypatch):
+    from click.testing import CliRunner
+
+    from polyco.cli.main import main
+
+    finish = Pipeline.finish
+    monkeypatch.setattr(Pipeline, "finish", lambda self, x, *rest: 1 / 0 if x.id == "van" else finish(self, x, *rest))
+    result = CliRunner().invoke(main, ["tag", str(samples / "texts.jsonl")])
+    assert (result.exit_code, json.loads(result.stdout)["id"]) == (1, "mill")
+    assert "document van: internal error: ZeroDivisionError" in result.stderr
+
+
+def test_dask_survives_the_loss_of_a_worker(cli, corpus, expected, tmp_path):
+    from distributed import Client
+
+    dask, address_file = [sys.executable, "-m", "dask"], str(tmp_path / "scheduler.json")
+    local = [
+        "--host",
+        "127.0.0.1",
+        "--no-dashboard",
+        "--dashboard-address",
+        "127.0.0.1:0",
+        "--scheduler-file",
+        address_file,
+    ]
+    processes = [subprocess.Popen([*dask, "scheduler", "--port", "0", *local])]
+    processes += [subprocess.Popen([*dask, "worker", "--no-nanny", "--nthreads", "1", *local]) for _ in range(2)]
+    out = tmp_path / "out.jsonl"
+
+    def kill_a_worker():
+        wait_for_shards(out, 2)
+        processes[1].kill()
+
+    try:
+        with Client(scheduler_file=address_file, timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+            address = client.scheduler.address
+        threading.Thread(target=kill_a_worker, daemon=True).start()
+        cli("tag", corpus, "-o", out, "--scheduler", address)
+        assert processes[1].poll() == -signal.SIGKILL
+        assert out.read_bytes() == expected
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()
