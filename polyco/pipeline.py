@@ -1,7 +1,9 @@
 """The way through: tokens, tags and names; mentions; trees where they matter; entities."""
 
+import gc
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
@@ -25,6 +27,7 @@ from polyco.resolvers.discourse import Discourse, Link
 from polyco.resolvers.entities import to_entities
 from polyco.resolvers.factors import parse_algorithm
 from polyco.resolvers.known_people import merge_known_people
+from polyco.resolvers.parse_needs import every_sentence
 from polyco.resolvers.predication import predicate_nouns
 from polyco.resolvers.subject import find_subject
 from polyco.resolvers.tuned.empty_subjects import find_empty_subjects
@@ -84,26 +87,23 @@ class Pipeline:
                 return factors_system(model, parse_algorithm(algorithm or "", "custom"))
         return tuned_system(model, Linker(model.ranker, model.wordnet, self.settings.explain))
 
-    def run(self, documents: Sequence[Document], keep_tokens: bool = False) -> list[Document]:
-        """The documents with their entities. `keep_tokens` also fills in each layout's sentences."""
-        return [
-            self.finish(document, prepared, keep_tokens)
-            for document, prepared in zip(documents, self.prepare(documents))
-        ]
+    def run(self, documents: Sequence[Document], detailed: bool = False) -> list[Document]:
+        """The documents with their entities. `detailed` adds what some formats need: tokens, and GREC's roles."""
+        with _collector_paused():
+            return [self.finish(*pair, detailed) for pair in zip(documents, self.prepare(documents))]
 
     def prepare(self, documents: Sequence[Document]) -> list[Prepared]:
         for document in documents:
             if len(document.text) > MAX_DOCUMENT_CHARACTERS:
-                raise InputError(
-                    f"{len(document.text):,} characters is over the limit of {MAX_DOCUMENT_CHARACTERS:,}; split the text"
-                )
+                raise InputError(f"the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
         texts = analyse(self.model, documents)
         if self.settings.given_trees:
             texts = [with_given_trees(text, document.layout.trees) for text, document in zip(texts, documents)]
         marked = [self._hints.mark(text) for text in texts]
         texts = [text for text, _ in marked]
         found = [self._find_before_parsing(text) for text in texts]
-        texts = with_trees(self.model, texts, [self._sentences_to_parse(*pair) for pair in zip(texts, found)])
+        to_parse = every_sentence if self._has_things else self.system.to_parse
+        texts = with_trees(self.model, texts, list(map(to_parse, texts, found)))
         return [
             Prepared(text, arrange([*refs, *self._find_after_parsing(text)]), known)
             for text, refs, (_, known) in zip(texts, found, marked)
@@ -119,16 +119,6 @@ class Pipeline:
         named = {token for ref in sure if ref.kind == "name" for token in range(ref.name_start, ref.head + 1)}
         others = [ref for ref in other_names(text) if named.isdisjoint(range(ref.name_start, ref.head + 1))]
         return pronouns + sure + others + people
-
-    def _sentences_to_parse(self, text: Text, refs: list[Ref]) -> set[int]:
-        back = self.system.parse_back
-        if back is None or self._has_things:
-            return set(range(len(text.tokens.bounds) - 1))
-        anaphoric = {
-            ref.sentence for ref in refs if ref.type == "person" and ref.pronoun and ref.pronoun.form != "relative"
-        }
-        reached = {sentence - step for sentence in anaphoric for step in range(back + 1)}
-        return reached.intersection(ref.sentence for ref in refs if ref.type == "person")
 
     def _find_after_parsing(self, text: Text) -> Iterator[Ref]:
         yield from self.system.find_phrases(text)
@@ -170,15 +160,27 @@ class Pipeline:
             link = (cocktail.resolve_relative if pronoun.form == "relative" else system.impersonal)(discourse, ref)
         return link if link and link.chain else None
 
-    def finish(self, document: Document, prepared: Prepared, keep_tokens: bool = False) -> Document:
+    def finish(self, document: Document, prepared: Prepared, detailed: bool = False) -> Document:
         discourse = self.link(prepared)
         empty_subjects = list(find_empty_subjects(discourse)) if self.settings.empty_subjects else []
         precision = self.model.rule_precision.get(self.settings.system, {})
-        entities = to_entities(document.text, discourse, precision, empty_subjects)
+        entities = to_entities(document.text, discourse, precision, empty_subjects, detailed)
         layout = document.layout
-        if keep_tokens and layout.sentences is None:
+        if detailed and layout.sentences is None:
             layout = replace(layout, sentences=_sentence_spans(document.text, prepared.text))
         return replace(document, entities=entities, layout=layout)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many objects that all live until its end. Scanning them meanwhile costs a tenth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _sentence_spans(source: str, text: Text) -> tuple[tuple[Span, ...], ...]:

@@ -15,6 +15,7 @@ from polyco.resolvers.cocktail import nominals
 from polyco.resolvers.cocktail import pronouns as cocktail
 from polyco.resolvers.discourse import NEW, Discourse, Link
 from polyco.resolvers.factors import Algorithm
+from polyco.resolvers.parse_needs import every_sentence, with_rivals, within_hobbs_reach
 from polyco.resolvers.predication import apposed_to
 from polyco.resolvers.tuned.groups import resolve_group
 from polyco.resolvers.tuned.linker import Linker
@@ -29,13 +30,12 @@ Step = Callable[[Discourse, Ref], Link | None]
 class System:
     """A step links one mention; None means that it is no mention after all.
 
-    `find_people` runs before parsing, and `find_phrases` after. Only sentences with a pronoun are parsed,
-    and those with a person up to `parse_back` sentences before one. None parses every sentence.
+    `find_people` runs before parsing, and `find_phrases` after. `to_parse` picks the sentences that need a tree.
     """
 
     find_people: Callable[[Text], list[Ref]]
     pronouns: frozenset[str]
-    parse_back: int | None
+    to_parse: Callable[[Text, Sequence[Ref]], Iterable[int]]
     cluster_names: Callable[[Discourse, Sequence[Ref]], None]
     personal: Step
     impersonal: Step
@@ -49,7 +49,7 @@ def polyco_system() -> System:
     return System(
         find_people=person_names,
         pronouns=PERSONAL,
-        parse_back=hobbs.SENTENCES_BACK,
+        to_parse=within_hobbs_reach,
         cluster_names=cluster_by_unstacking,
         personal=hobbs.resolve,
         impersonal=hobbs.resolve,
@@ -61,7 +61,7 @@ def cocktail_system(model: Model) -> System:
         find_people=partial(person_names, titled=True),
         find_phrases=partial(noun_phrases, things=False),
         pronouns=PERSONAL | RELATIVE | FIRST_PERSON,
-        parse_back=None,
+        to_parse=every_sentence,
         cluster_names=partial(cluster_names, model.aliases),
         personal=partial(cocktail.resolve, model.wordnet),
         impersonal=partial(cocktail.resolve, model.wordnet),
@@ -74,7 +74,7 @@ def factors_system(model: Model, algorithm: Algorithm) -> System:
         find_people=partial(person_names, titled=True),
         find_phrases=partial(noun_phrases, things=False),
         pronouns=PERSONAL | RELATIVE,
-        parse_back=None,
+        to_parse=every_sentence,
         cluster_names=partial(cluster_names, model.aliases),
         personal=algorithm.resolve,
         impersonal=algorithm.resolve,
@@ -86,7 +86,7 @@ def tuned_system(model: Model, linker: Linker) -> System:
     return System(
         find_people=partial(learned.find_people, model.ranker),
         pronouns=PERSONAL | RELATIVE | THEY,
-        parse_back=1,
+        to_parse=with_rivals,
         cluster_names=partial(cluster_names, model.aliases),
         personal=linker.personal,
         impersonal=lambda discourse, ref: model.searched_algorithm.resolve(discourse, ref),

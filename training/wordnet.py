@@ -84,7 +84,7 @@ def _compile(wordnet: Any, counts: dict[int, float], senses: dict[str, list[Any]
     words = {synset: set(re.findall("[a-z]{4,}", synset.definition())) for synset in synsets}
     # A concept that is in very many glosses ("person", "used") links nothing in particular.
     vague = {word for word, n in Counter(w for each in words.values() for w in each).items() if n > 400}
-    verbs = {noun: _source_verbs(lemmas[0]) for noun, lemmas in senses.items()}
+    verbs = {noun: set().union(*map(_source_verbs, lemmas[:_SENSES])) for noun, lemmas in senses.items()}
     verb_numbers = {verb: number for number, verb in enumerate(sorted(set().union(*verbs.values())))}
 
     def numbered(numbers: dict[Any, int], items: Any) -> list[int]:

@@ -93,8 +93,8 @@ def tag_shard(job: Job, shard: list[Item]) -> list[Outcome]:
 
 def _tag(pipeline: Pipeline, shard: list[Item]) -> list[Outcome]:
     documents = [with_plain_text(item.document) for item in shard if item.document]
-    keep_tokens = any(WRITERS[item.format].needs_tokens for item in shard)
-    results = iter(pipeline.run(documents, keep_tokens=keep_tokens))
+    detailed = any(WRITERS[item.format].needs_detail for item in shard)
+    results = iter(pipeline.run(documents, detailed))
     outcomes = []
     for item in shard:
         if item.document:

@@ -1,4 +1,4 @@
-"""CoNLL-2012: the word is the fourth column, and coreference the last."""
+"""CoNLL-2012: the word is the fourth column (the first, in files with under five), and coreference the last."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -40,12 +40,14 @@ def read(lines: Lines, name: str) -> Document:
         if not cells:
             sentences.append([])
         elif not line.startswith("#"):
-            if len(cells) < 5:
-                raise InputError(f"{name}:{number}: expected at least 5 columns, found {len(cells)}")
+            expected = len(sentences[-1][0]) + 1 if sentences[-1] else max(len(cells), 2)
+            if len(cells) != expected:
+                raise InputError(f"{name}:{number}: expected {expected} columns, found {len(cells)}")
             sentences[-1].append(cells[:-1])
             _read_marks(cells[-1], next(tokens), brackets, name, number)
     sentences = [rows for rows in sentences if rows]
-    text, spans = join_words([(_ESCAPES.get(row[3], row[3]), True) for row in rows] for rows in sentences)
+    words = ([row[3] if len(row) > 3 else row[0] for row in rows] for rows in sentences)
+    text, spans = join_words([(_ESCAPES.get(word, word), True) for word in each] for each in words)
     header = _HEADER.fullmatch(begin[1])
     label = begin[1] if not header else header[1] + (f"_{int(header[2])}" if int(header[2] or 0) else "")
     layout = Layout(sentences=spans, trees=_trees(sentences), format="conll", extra=(lines[0][1], sentences))

@@ -1,6 +1,7 @@
 """Where the learned mention finder looks: at likely names and at person nouns. Also their features."""
 
 from collections import Counter
+from functools import cached_property
 from typing import NamedTuple
 
 from polyco.analysis.lexicon import PERSON, fold, shape
@@ -47,6 +48,11 @@ class Context:
             text.words[token] for token, label in self.labels.items() if label not in ("PERS", DOUBTFUL)
         )
 
+    @cached_property
+    def capitalised_inside(self) -> set[str]:
+        """The words of names that do not open their sentence."""
+        return {self.text.words[token] for token in self.labels.keys() - self.text.tokens.bounds}
+
     def in_title(self, token: int) -> bool:
         return bool(self.title_words) and fold(self.text.words[token]) in self.title_words
 
@@ -64,7 +70,7 @@ def find_anchors(context: Context) -> list[Anchor]:
         if is_role and tag != "NNS":
             if tags[token + 1] not in NOUN_TAGS or _is_kin_before_name(text, token):
                 anchors.append(Anchor(token, token + 1, "noun", 0.0))
-        elif text.words[token][0].isupper() and (entry.common <= 2 or entry.first >= 3):
+        elif text.words[token][0].isupper() and (entry.common <= 2 or entry.first >= 3 and tag in PROPER_TAGS):
             if start is not None and anchors[-1] == (start, token, "none", 0.0) and text.bounds_at(token)[0] < token:
                 anchors.pop()
             else:
@@ -85,6 +91,15 @@ def _is_kin_before_name(text: Text, noun: int) -> bool:
     """GREC has two mentions in "his son Tom"."""
     is_owned = text.tags[phrase_start(text, noun)] in ("PRP$", "POS")
     return is_owned and text.lower[noun] in RELATIVES and text.tags[noun + 1] in PROPER_TAGS
+
+
+def is_ordinary_opener(context: Context, anchor: Anchor) -> bool:
+    """A sentence's first word has a capital anyway. "Hope faded" names nobody, unless the text says more."""
+    text, token = context.text, anchor.start
+    if anchor.label in ("PERS", "noun") or anchor.end - token > 1 or text.entries[token].common < 3:
+        return False
+    is_name_elsewhere = context.in_title(token) or text.words[token] in context.capitalised_inside
+    return text.bounds_at(token)[0] == token and not is_name_elsewhere
 
 
 def _may_be_person(context: Context, name: Name) -> bool:
@@ -184,7 +199,7 @@ def name_features(context: Context, anchor: Anchor) -> Row:
         "after a particle": text.lower[start - 1] in PARTICLES,
         "usual gender": f"{first.female} {end - start > 1}",
         "lexicon": f"{end - start > 1} {first.first >= 2} {last.surname >= 2} {last.place >= 2} {last.common >= 3}",
-        "capital next": f"{_is_capital(text, start - 1, start)} {_is_capital(text, after, start)}",
+        "capital next": f"{runs_on(text, start - 1, start)} {runs_on(text, after, start)}",
         "noun before the comma": text.entries[start - 2].noun if text.words[start - 1] == "," else -1,
         "naming word": next(naming, ""),
         "after the subject's name": text.inside[start] & 2 and text.sentence_of[start] == 0,
@@ -194,7 +209,7 @@ def name_features(context: Context, anchor: Anchor) -> Row:
     }
 
 
-def _is_capital(text: Text, token: int, neighbour: int) -> bool:
+def runs_on(text: Text, token: int, neighbour: int) -> bool:
     """Whether the name runs on into more capitals, as in "Bobby's Burger Palace"."""
     is_inner = text.sentence_of[token] == text.sentence_of[neighbour] == text.sentence_of[token - 1]
     return is_inner and text.words[token].istitle() and text.lower[token].rstrip(".") not in TITLES

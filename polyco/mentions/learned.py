@@ -1,44 +1,52 @@
 """Learned mention detection: which anchors are people, and how far each mention reaches."""
 
+import math
 from collections.abc import Callable
 from itertools import islice
 
-from polyco.analysis.text import Text
+from polyco.analysis.text import FINITE_TAGS, NOUN_TAGS, Text
 from polyco.english import GENERATIONS, HONOURS, PARTICLES, TITLES
 from polyco.hints import HINTED
 from polyco.mentions.anchors import (
+    GENERAL,
     Anchor,
     Context,
     find_anchors,
     governor,
+    is_ordinary_opener,
     is_particular_relative,
     name_features,
     noun_features,
     phrase_start,
+    runs_on,
 )
 from polyco.mentions.edges import Options, left_options, right_options
 from polyco.mentions.ref import Ref, name_ref, noun_ref, with_titles
-from polyco.model.ranker import Ranker, probabilities
+from polyco.model.ranker import Ranker
 
 # Between these two, an anchor is a mention only if a pronoun turns out to need it.
 _SURE, _POSSIBLE = 0.5, 0.04
+_NEAR_MISS = 0.3
 
 
 def find_people(ranker: Callable[[str], Ranker], text: Text) -> list[Ref]:
     """Names and descriptions, the surest first."""
     context = Context(text)
     anchors = find_anchors(context)
-    names = [anchor for anchor in anchors if anchor.label != "noun"]
-    nouns = [anchor for anchor in anchors if anchor.label == "noun"]
+    sure = [anchor for anchor in anchors if _is_plainly_a_person(context, anchor)]
+    doubtful = sorted(set(anchors).difference(sure))
+    names = [anchor for anchor in doubtful if anchor.label != "noun"]
+    nouns = [anchor for anchor in doubtful if anchor.label == "noun"]
     scores = ranker("names").scores([name_features(context, anchor) for anchor in names])
     scores += ranker("nouns").scores([noun_features(context, anchor) for anchor in nouns])
-    likely = [
+    likely = [(anchor, 1.0) for anchor in sure] + [
         (anchor, likelihood)
         for anchor, score in zip(names + nouns, scores)
         if (likelihood := _likelihood(context, anchor, score)) >= _POSSIBLE
         or anchor.label == "noun"
         and _may_be_antecedent(text, anchor.start)
     ]
+    likely = _shared_within_text(text, likely)
     starts = _choose(ranker("left"), [left_options(context, anchor) for anchor, _ in likely])
     ends = _choose(ranker("right"), [right_options(context, anchor) for anchor, _ in likely])
     refs, absorbed = [], set[int]()
@@ -61,10 +69,36 @@ def find_people(ranker: Callable[[str], Ranker], text: Text) -> list[Ref]:
     return refs
 
 
+def _is_plainly_a_person(context: Context, anchor: Anchor) -> bool:
+    """These need no network: a hinted name, "his wife", a PERS subject and, outside articles, a full name."""
+    text, (start, end, label, margin) = context.text, anchor
+    if label == "noun":
+        return is_particular_relative(context, start)
+    if label != "PERS" or margin == HINTED:
+        return margin == HINTED
+    if text.inside[start] % 2 or text.tags[start - 1] == "DT" or runs_on(text, start - 1, start):
+        return False
+    if text.tags[end] in FINITE_TAGS and not text.inside[start]:
+        return True
+    is_whole = text.tags[end] not in NOUN_TAGS and not runs_on(text, end + (text.tags[end] == "POS"), start)
+    return context.convention == GENERAL and end - start > 1 and is_whole
+
+
 def _likelihood(context: Context, anchor: Anchor, score: float) -> float:
-    if anchor.margin == HINTED or anchor.label == "noun" and is_particular_relative(context, anchor.start):
-        return 1.0
-    return probabilities([score])[0]
+    likelihood = 1 / (1 + math.exp(-score))
+    if is_ordinary_opener(context, anchor):
+        return min(likelihood, _NEAR_MISS)
+    # A birth name that an article does not mark must still be there for a later short form to join.
+    return max(likelihood, _POSSIBLE) if anchor.label == "PERS" else likelihood
+
+
+def _shared_within_text(text: Text, likely: list[tuple[Anchor, float]]) -> list[tuple[Anchor, float]]:
+    """A near miss is a person if the same name surely is one elsewhere in the text."""
+    sure = {tuple(text.words[x.start : x.end]) for x, chance in likely if chance >= _SURE and x.label != "noun"}
+    return [
+        (x, _SURE if _NEAR_MISS <= chance < _SURE and tuple(text.words[x.start : x.end]) in sure else chance)
+        for x, chance in likely
+    ]
 
 
 def _precedence(choice: tuple[tuple[Anchor, float], int | None, int | None]) -> tuple[bool, bool, bool, int]:

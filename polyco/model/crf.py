@@ -9,7 +9,7 @@ from polyco.model.bundle import Part
 from polyco.model.features import KeyIndex, Sequences, Template
 
 # Rows summed at a time: the running total stays in the processor's cache.
-_BLOCK = 1024
+_BLOCK = 512
 # Sequences that take a Viterbi step together.
 _WIDTH = 32
 
@@ -22,9 +22,13 @@ class Crf:
         self._rotated = _Stepper.rotate(self.transitions)
         keys = np.cumsum(part["key_steps"], dtype=np.uint32)
         self._index = KeyIndex(keys)
-        self._weights = np.zeros((len(keys) + 1, len(self.labels)), np.float32)
-        rows = np.repeat(np.arange(1, len(keys) + 1), part["weight_counts"])
-        self._weights[rows, part["weight_labels"]] = part["weights"]
+        weights, self._unit = part["weights"], np.float32(1)
+        if weights.dtype == np.float16:
+            # Half-precision weights fit 16-bit integers, which halve the table and add up exactly.
+            self._unit = np.float32(float(np.abs(weights).max(initial=0.01)) * len(self.templates) / 32_000)
+            weights = np.rint(weights.astype(np.float32) / self._unit).astype(np.int16)
+        self._weights = np.zeros((len(keys) + 1, len(self.labels)), weights.dtype)
+        self._weights[np.repeat(np.arange(1, len(keys) + 1), part["weight_counts"]), part["weight_labels"]] = weights
 
     def decode(self, sequences: Sequences) -> np.ndarray:
         """The index in `labels` of the best label at each position."""
@@ -46,17 +50,15 @@ class Crf:
         scores = self._sum(by_position, sequences.size)
         for offset, keys in by_offset.items():
             scores += self._sum(keys, word_count).take(sequences.column("type", offset), axis=0)
-        return scores
+        return scores * self._unit
 
     def _sum(self, keys: list[np.ndarray], size: int) -> np.ndarray:
-        total = np.zeros((size, len(self.labels)), np.float32)
+        total = np.zeros((size, len(self.labels)), self._weights.dtype)
         if keys:
             stacked = np.stack(keys)
             for start in range(0, size, _BLOCK):
                 rows = self._index.rows(stacked[:, start : start + _BLOCK].ravel()).reshape(len(keys), -1)
-                block = total[start : start + _BLOCK]
-                for template_rows in rows.astype(np.intp):
-                    block += self._weights.take(template_rows, axis=0)
+                np.add.reduce(self._weights.take(rows, axis=0), dtype=total.dtype, out=total[start : start + _BLOCK])
         return total
 
     def best_path(self, scores: np.ndarray, sequences: Sequences) -> np.ndarray:

@@ -107,7 +107,7 @@ class Discourse:
         self.recent[chain] = None
 
     def _confirm(self, anaphor: Ref, chain: Chain) -> None:
-        """What is referred to is a mention after all, and so is what refers to it. "A poet" in "she is a poet" is not."""
+        """Both ends of a link are mentions after all, except for "a poet" in "she is a poet"."""
         antecedent = (chain.refs or chain.names or [anaphor])[-1 if chain.refs else 0]
         for ref in (anaphor, antecedent):
             is_predicate = ref.kind == "common" and ref.type == "person" and self.sites[ref].role == "predicate"

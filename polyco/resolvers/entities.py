@@ -15,7 +15,11 @@ _UNMEASURED = 0.5
 
 
 def to_entities(
-    source: str, discourse: Discourse, precision: Mapping[str, float], empty_subjects: Iterable[tuple[int, Chain]] = ()
+    source: str,
+    discourse: Discourse,
+    precision: Mapping[str, float],
+    empty_subjects: Iterable[tuple[int, Chain]],
+    detailed: bool,
 ) -> tuple[Entity, ...]:
     """The article's subject is entity 0. Other people follow in order of appearance, then groups and things."""
     text = discourse.text
@@ -31,7 +35,7 @@ def to_entities(
             rule = ("fuller-name" if len(chain.names) > 1 else "apposition") if mentions[chain] else "first-mention"
         confidence = precision.get(rule, _UNMEASURED) if link.confidence is None else link.confidence
         start, end = starts[ref.start], ends[ref.end - 1]
-        role = _role(discourse, ref)
+        role = _detailed_role(discourse, ref) if detailed else discourse.sites[ref].role
         mentions[chain].append(
             Mention(start, end, source[start:end], ref.kind, rule, round(confidence, 3), role, link.candidates)
         )
@@ -60,7 +64,7 @@ def to_entities(
     )
 
 
-def _role(discourse: Discourse, ref: Ref) -> str:
+def _detailed_role(discourse: Discourse, ref: Ref) -> str:
     """The grammatical role, followed by " relative" inside a relative clause."""
     text, role = discourse.text, discourse.sites[ref].role
     previous = discourse.by_sentence[ref.sentence]

@@ -19,7 +19,7 @@ def resolve(discourse: Discourse, pronoun: Ref) -> Link:
 
 
 def proposals(discourse: Discourse, pronoun: Ref, sentences_back: int = SENTENCES_BACK) -> Iterator[Ref]:
-    """Linked mentions in the order that the algorithm proposes them."""
+    """Linked mentions in the order that the algorithm proposes them, or left to right where there is no tree."""
     start = discourse.sites[pronoun].node
     if start:
         is_reflexive = pronoun.pronoun is not None and pronoun.pronoun.form == "reflexive"
@@ -27,6 +27,8 @@ def proposals(discourse: Discourse, pronoun: Ref, sentences_back: int = SENTENCE
             ref = discourse.by_node.get(node)
             if ref in discourse.chain_of and ref and not ref.start <= pronoun.head < ref.head:
                 yield ref
+    else:
+        yield from discourse.before(pronoun)
     # Step 4: the earlier sentences, most recent first, each left to right and breadth first.
     for sentence in range(pronoun.sentence - 1, max(pronoun.sentence - sentences_back, 0) - 1, -1):
         if sentence not in discourse.search_orders:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from polyco.hints import Person
-from polyco.resolvers.discourse import Chain, Discourse
+from polyco.resolvers.discourse import Chain, Discourse, Link
 
 
 def merge_known_people(discourse: Discourse, known: Mapping[int, Person]) -> None:
@@ -16,4 +16,6 @@ def merge_known_people(discourse: Discourse, known: Mapping[int, Person]) -> Non
     chains = {person: Chain("person", person.gender, name=person.name) for person in hinted.values()}
     for ref in names:
         if person := hinted.get(ref) or owners.get(discourse.chain_of[ref]):
-            discourse.name(ref, chains[person], "hint" if ref in hinted else discourse.links[ref].rule)
+            discourse.name(ref, chains[person], discourse.links[ref].rule)
+            if ref in hinted:
+                discourse.links[ref] = Link(chains[person], "hint", 1.0)

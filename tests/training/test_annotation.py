@@ -10,7 +10,8 @@ from training.wikipedia.annotation import Typer, annotate
 from training.workspace import Workspace
 
 PAGES = {
-    "Ann Lee": "'''Ann Lee''' (born 3 May 1950) is a singer. Lee joined [[Tin Owls|the group]] and [[Owls]] in [[Graz]]. "
+    "Ann Lee": "'''Ann Lee''' (born 3 May 1950) is a singer. Lee joined [[Tin Owls|the group]] and [[Owls]] "
+    "in [[Graz]]. "
     "She met [[Zorblat Quux]] and President [[Tom Reed]] at 10:30. Reed liked ''Dust''.\n[[Category:1950 births]]",
     "Tin Owls": "{{Infobox musical artist|background = group_or_band}}",
     "Tom Reed": "{{Infobox officeholder}}",

@@ -68,6 +68,9 @@ def redocred(workspace: Workspace) -> Iterator[Text]:
             sentences.append(words)
             count += len(words)
         people = [
-            (positions[x["sent_id"]], *x["pos"]) for names in text["vertexSet"] for x in names if x["type"] == "PER"
+            (positions[x["sent_id"]], x["pos"][0], x["pos"][1])
+            for names in text["vertexSet"]
+            for x in names
+            if x["type"] == "PER"
         ]
         yield sentences, {(row[start], row[end - 1] + 1) for row, start, end in people}

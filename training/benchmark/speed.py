@@ -1,14 +1,14 @@
 """Speed by CPU time beside spaCy's small pipeline, with start-up, memory, book length and two workers."""
 
+import importlib.util
 import json
 import random
 import subprocess
 import sys
 import tempfile
 import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -28,6 +28,7 @@ from training.workspace import SEED, Workspace
 
 _ARTICLES_PER_DUMP = 16
 _REPEATS = 3
+_TURNS = 4
 _STAGES = {
     "tokens and sentences": (analyser, "tokenise"),
     "tags": (analyser, "tag"),
@@ -45,11 +46,11 @@ def measure(workspace: Workspace) -> str:
     rates, stages = [], []
     for name, documents in sets.items():
         words = sum(len(document.text.split()) for document in documents)
-        ours, by_stage = min((_timed_stages(workspace, documents) for _ in range(_REPEATS)), key=lambda run: run[0])
-        theirs = _spacy_seconds(documents)
+        seconds = _side_by_side(workspace, documents)
+        ours, theirs = seconds.pop("polyco"), seconds.pop("spaCy")
         comparison = [f"{words / theirs:,.0f}", theirs / ours] if theirs else ["not installed", ""]
         rates.append([name, f"{words:,}", f"{words / ours:,.0f}", *comparison])
-        stages.append([name, *(1e6 * x / words for x in (*by_stage.values(), ours - by_stage.total()))])
+        stages.append([name, *(1e6 * x / words for x in (*seconds.values(), ours - sum(seconds.values())))])
     return "\n\n".join(
         [
             table(["One core", "Words", "polyco, words/s", "en_core_web_sm, words/s", "Ratio (target 5)"], rates),
@@ -74,45 +75,54 @@ def _cpu_seconds(work: Callable[[], Any]) -> float:
     return time.process_time() - started
 
 
-def _timed_stages(workspace: Workspace, documents: Sequence[Document]) -> tuple[float, Counter[str]]:
-    """From raw text to JSON. The model is loaded beforehand, and nothing is remembered from an earlier run."""
-    seconds: Counter[Any] = Counter(dict.fromkeys(_STAGES, 0))
+def _side_by_side(workspace: Workspace, documents: Sequence[Document]) -> dict[str, float]:
+    """CPU seconds from raw text to JSON, by stage, with models loaded and word caches empty.
+
+    The two programs take turns on slices of the texts, so that a busy host slows both alike.
+    """
+    seconds = dict.fromkeys([*_STAGES, "polyco", "spaCy"], 0.0)
 
     def timed(stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
         def wrapper(*arguments: Any, **options: Any) -> Any:
             started = time.process_time()
             result = function(*arguments, **options)
-            seconds[stage] += time.process_time() - started  # type: ignore[assignment]
+            seconds[stage] += time.process_time() - started
             return result
 
         return wrapper
 
     resolver = load(workspace.out)
-    resolver.resolve("Ann Lee, who sang, met the king. He thanked her.")
+    resolver.resolve("Ann Lee, who sang, met Tom Reed and his wife. The king thanked her.")
     for module in [module for name, module in sys.modules.items() if name.startswith("polyco.")]:
         for cached in (value for value in vars(module).values() if hasattr(value, "cache_clear")):
             cached.cache_clear()
-    rows = [{"text": document.text, "title": document.title} for document in documents]
-    with ExitStack() as patches:
+    tag = timed("polyco", lambda rows: [json_lines.write(result) for result in resolver.resolve_many(rows)])
+    with ExitStack() as stack:
+        spacy_seconds = stack.enter_context(_spacy_process())
         for stage, (owner, name) in _STAGES.items():
-            patches.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
-        return _cpu_seconds(lambda: [json_lines.write(result) for result in resolver.resolve_many(rows)]), seconds
+            stack.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
+        for turn in range(_TURNS):
+            tag([{"text": document.text, "title": document.title} for document in documents[turn::_TURNS]])
+            seconds["spaCy"] += spacy_seconds([document.text for document in documents[turn::_TURNS]])
+    return seconds
 
 
-def _spacy_seconds(documents: Sequence[Document]) -> float | None:
-    """In a process of its own, whose objects do not slow our garbage collection."""
-    program = (
-        "import json, sys, time, spacy; nlp = spacy.load('en_core_web_sm'); texts = json.load(sys.stdin);"
-        "nlp('Warm up.'); t = time.process_time(); sum(1 for _ in nlp.pipe(texts, batch_size=int(sys.argv[1])));"
-        "print(time.process_time() - t)"
-    )
-    texts = [document.text for document in documents]
-    # spaCy is fastest with batches of some thousands of words.
-    batch_size = max(1, 30_000 * len(texts) // sum(map(len, texts)))
-    done = subprocess.run(
-        [sys.executable, "-c", program, str(batch_size)], input=json.dumps(texts), capture_output=True, text=True
-    )
-    return None if done.returncode else float(done.stdout)
+@contextmanager
+def _spacy_process() -> Iterator[Callable[[list[str]], float]]:
+    """A process of its own, whose objects do not slow our garbage collection. Without the pipeline, times are 0."""
+    if not importlib.util.find_spec("en_core_web_sm"):
+        yield lambda texts: 0.0
+        return
+    command = [sys.executable, "-m", "training.benchmark.spacy_timer"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+
+        def seconds(texts: list[str]) -> float:
+            assert process.stdin and process.stdout
+            print(json.dumps(texts), file=process.stdin, flush=True)
+            return float(process.stdout.readline())
+
+        seconds(["Warm up."])
+        yield seconds
 
 
 def _run_command(*arguments: str) -> tuple[float, float]:

@@ -33,7 +33,8 @@ def _other_names(workspace: Workspace, rules: Aliases) -> dict[str, int]:
         for start, end, kind, target in article.markup:
             if kind == "link":
                 uses[article.text[start:end]][title_key(target)] += 1
-            elif kind == "bold" and end < _LEAD_CHARACTERS:
+            # A bold piece beside a quoted nickname is only part of a name.
+            elif kind == "bold" and end < _LEAD_CHARACTERS and '"' not in article.text[max(start - 2, 0) : end + 2]:
                 uses[article.text[start:end]][title_key(article.title)] += 2
     for title, target in islice(wikipedia.redirects(), 10 * _MAX_ARTICLES):
         uses[bare_title(title)][target] += 2

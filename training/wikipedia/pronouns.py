@@ -53,7 +53,7 @@ def first_guess(task: str, rows: Sequence[Row]) -> int:
         return len(rows)
     return min(
         range(len(rows)),
-        key=lambda i: (rows[i]["gender"] in ("rare", "unlikely"), not rows[i]["binding"], rows[i]["salience rank"]),
+        key=lambda i: (rows[i]["gender"] in ("rare", "unlikely"), not rows[i]["binding"], not rows[i]["most salient"]),
     )
 
 

@@ -4,10 +4,11 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 
 from polyco.document import Candidate
-from polyco.english import UNKNOWN
+from polyco.english import FEMALE, MALE, UNKNOWN
 from polyco.mentions.ref import Ref
 from polyco.model.ranker import Ranker, Row, probabilities
 from polyco.resolvers.discourse import NEW, Chain, Discourse, Link
+from polyco.resolvers.factors import binding
 from polyco.resolvers.naming import display_name
 from polyco.resolvers.predication import apposed_to
 from polyco.resolvers.tuned.other_features import description_rows, relative_rows
@@ -17,8 +18,9 @@ from polyco.resolvers.wordnet import WordNet
 _MAX_CANDIDATES = 7
 _CHAINS_SCANNED = 30
 # Beyond this many sentences a person is a candidate only when few are nearer.
-_NEAR = 3
-_FAINT = 0.2
+_NEAR = 1
+_OTHER_LEAN = {MALE: 5, FEMALE: 1}
+_FAINT = 0.15
 _DEFINITE = frozenset({"the", "this", "that"})
 _REASONS = 3
 
@@ -31,6 +33,8 @@ class Linker:
 
     def personal(self, discourse: Discourse, pronoun: Ref) -> Link:
         chains = candidates(discourse, pronoun, pronoun.agreement)
+        if not pronoun.possessor and discourse.sites[pronoun].role != "subject":
+            chains = _bound(discourse, pronoun, chains)
         rows = pronoun_rows(self.wordnet, discourse, pronoun, chains) if chains else []
         return self.decide("pronouns", discourse, pronoun, chains, rows)
 
@@ -69,24 +73,45 @@ class Linker:
 
 
 def candidates(discourse: Discourse, ref: Ref, gender: str) -> list[Chain]:
-    """People not shown to be of another gender: the latest first, then the subject, then those named just ahead."""
+    """People not shown to be of another gender: the latest first, then the subject, then those named just ahead.
 
-    def is_possible(chain: Chain) -> bool:
-        return chain.type == "person" and (chain.gender in (gender, UNKNOWN) or gender == UNKNOWN)
-
+    The far, the faint and those whose first name is of the other gender only count when there are few others.
+    """
+    genders = (gender, UNKNOWN) if gender != UNKNOWN else (MALE, FEMALE, UNKNOWN)
     chains: list[Chain] = []
-    for chain in filter(is_possible, islice(reversed(discourse.recent), _CHAINS_SCANNED)):
-        last = chain.refs[-1]
-        is_far = ref.sentence - last.sentence > _NEAR
-        if len(chains) >= (2 if is_far else _MAX_CANDIDATES):
-            break
-        if not (last.latent and len(chain.refs) == 1 and ref.sentence - last.sentence > 1):
+    reserve: list[Chain] = []
+    for chain in islice(reversed(discourse.recent), _CHAINS_SCANNED):
+        if chain.gender in genders and chain.type == "person":
+            last = chain.refs[-1]
+            distance = ref.sentence - last.sentence
+            if len(chains) >= (_MAX_CANDIDATES if distance <= _NEAR else 2):
+                break
+            is_passing = last.latent and len(chain.refs) == 1
+            if (
+                is_passing
+                and last.likelihood < _FAINT
+                or chain.gender == UNKNOWN
+                and chain.lean == _OTHER_LEAN.get(gender)
+            ):
+                reserve += [chain] * (distance <= _NEAR or not is_passing)
+            elif distance <= _NEAR or not is_passing:
+                chains.append(chain)
+    if not chains or chains[0].refs[-1].sentence < ref.sentence - _NEAR:
+        chains += reserve[:2]
+    subject = discourse.subject
+    if subject and subject.refs and subject.gender in genders and subject not in chains:
+        chains.append(subject)
+    ahead = [discourse.chain_of.get(other) for other in discourse.by_sentence[ref.sentence] if other.head > ref.head]
+    for chain in [chain for chain in ahead if chain and chain.gender in genders and chain.type == "person"][:2]:
+        if chain not in chains:
             chains.append(chain)
-    if discourse.subject and discourse.subject.refs and is_possible(discourse.subject):
-        chains.append(discourse.subject)
-    ahead = (discourse.chain_of.get(other) for other in discourse.by_sentence[ref.sentence] if other.head > ref.head)
-    chains += islice((chain for chain in ahead if chain and is_possible(chain)), 2)
-    return list(dict.fromkeys(chains))
+    return chains
+
+
+def _bound(discourse: Discourse, pronoun: Ref, chains: list[Chain]) -> list[Chain]:
+    """For "him" and "himself" binding is a filter, unless a bad tree would leave a reflexive with nobody."""
+    possible = [chain for chain in chains if binding(discourse, pronoun, (chain.refs or chain.names)[-1])]
+    return possible or (chains if discourse.text.lower[pronoun.head].endswith("self") else [])
 
 
 def _same_relation(discourse: Discourse, ref: Ref) -> Chain | None:

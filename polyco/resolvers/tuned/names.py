@@ -1,20 +1,22 @@
 """Unstacking that knows surface forms: full names first, then each short form to the person it best fits."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from polyco.english import RELATIVES, TITLES, UNKNOWN
+from polyco.english import RELATIVES, UNKNOWN
 from polyco.mentions.ref import Ref
 from polyco.resolvers.discourse import Chain, Discourse
 from polyco.resolvers.surface_forms import Aliases, PersonName, parse_name
 
 # Only the latest bearers of a word are compared, which keeps a book's cost linear.
 _BEARERS = 12
-_RENAMINGS = (
+# Tokens after which a person has dropped out of view.
+_IN_VIEW = 400
+_RENAMINGS = {
     ("born",), ("born", "as"), ("née",), ("nee",), ("né",), ("known", "as"), ("aka",), ("a.k.a.",), ("alias",),
     ("name",), ("nicknamed",), ("name", "to"), ("pseudonym",), ("(", "also"), ("(", "or"),
-)  # fmt: skip
+}  # fmt: skip
 
 
 def cluster_names(aliases: Aliases, discourse: Discourse, refs: Sequence[Ref]) -> None:
@@ -45,24 +47,30 @@ class _Clustering:
         self.titular: Chain | None = None
 
     def add_full_name(self, ref: Ref, name: PersonName, previous: Ref | None) -> None:
-        person = self.aliases.person(name)
-        pool = self._latest(self.by_form[name], self.bearers[name.words[-1]], self.bearers[name.words[0]])
-        for chain in pool:
-            if self._may_be(ref, name, chain):
-                rules = [self.aliases.match(name, form) for form in self.forms[chain]]
-                # "John Smith" may join "John A. Smith", but "John B. Smith" may not follow through it.
-                is_shared_short_form = any(
-                    len(form.words) >= len(name.words) > 2 and not rule for form, rule in zip(self.forms[chain], rules)
-                )
-                if any(rules) and (name in self.forms[chain] or not is_shared_short_form):
-                    return self._join(
-                        ref, name, chain, "same-name" if "same-name" in rules else max(filter(None, rules))
-                    )
+        self._join(
+            ref, name, *next(self._bearers_of_full_name(ref, name, previous), (Chain("person"), "first-mention"))
+        )
+
+    def _bearers_of_full_name(self, ref: Ref, name: PersonName, previous: Ref | None) -> Iterator[tuple[Chain, str]]:
+        for chain in self._latest(self.by_form[name], self.bearers[name.words[-1]], self.bearers[name.words[0]]):
+            if self._may_be(ref, name, chain) and (rule := self._matching_rule(name, chain)):
+                yield chain, rule
         if renamed := self._renamed(ref, previous):
-            return self._join(ref, name, renamed, "other-name")
-        if person is not None and self.bearers[person]:
-            return self._join(ref, name, next(iter(self.bearers[person])), "known-alias")
-        return self._join(ref, name, Chain("person"), "first-mention")
+            yield renamed, "other-name"
+        yield from ((chain, "known-alias") for chain in self._with_known_alias(name))
+
+    def _matching_rule(self, name: PersonName, chain: Chain) -> str | None:
+        if name in self.forms[chain]:
+            return "same-name"
+        rules = {form: self.aliases.match(name, form) for form in self.forms[chain]}
+        # "John Smith" may join "John A. Smith", but "John B. Smith" may not follow through it.
+        if any(rule is None and min(len(form.words), len(name.words)) > 2 for form, rule in rules.items()):
+            return None
+        return max(filter(None, rules.values()), default=None)
+
+    def _with_known_alias(self, name: PersonName) -> Iterable[Chain]:
+        person = self.aliases.person(name)
+        return () if person is None else self.bearers[person]
 
     def adopt_title(self) -> None:
         """The title is one more name of the article's subject: Jamie Oliver, for James Trevor Oliver."""
@@ -81,41 +89,44 @@ class _Clustering:
 
     def add_short_name(self, ref: Ref, name: PersonName, previous: Ref | None) -> None:
         word = name.words[0]
-        person = self.aliases.person(name)
-        formal = (self.bearers[formal] for formal in self.aliases.formal_names(word))
-        searches: tuple[tuple[str, Iterable[Chain]], ...] = (
-            ("short-name", self._latest(self.bearers[word])),
-            ("other-name", filter(None, [self._renamed(ref, previous)])),
-            ("known-alias", () if person is None else self.bearers[person]),
-            ("nickname", (x for x in self._latest(*formal) if x in self.last_seen and ref.lean)),
-        )
-        for rule, pool in searches:
-            if possible := [chain for chain in pool if self._may_be(ref, name, chain)]:
-                chain = max(possible, key=lambda chain: self._fit(ref, word, chain))
-                break
-        else:
-            rule, chain = "first-mention", Chain("person")
-            if self.title and not self.titular and word in self.title.words:
-                self.titular = chain
-                self._index(self.title, chain)
+        chain, rule = next(self._bearers_of_short_name(ref, name, previous), (Chain("person"), "first-mention"))
+        if not chain.names and self.title and not self.titular and word in self.title.words:
+            self.titular = chain
+            self._index(self.title, chain)
         self._join(ref, name, chain, rule)
         self.called[chain].add(word)
+
+    def _bearers_of_short_name(self, ref: Ref, name: PersonName, previous: Ref | None) -> Iterator[tuple[Chain, str]]:
+        word = name.words[0]
+
+        def best(pool: Iterable[Chain], rule: str) -> list[tuple[Chain, str]]:
+            possible = [chain for chain in pool if self._may_be(ref, name, chain)]
+            if len(possible) > 1:
+                possible.sort(key=lambda chain: self._fit(ref, word, chain), reverse=True)
+            return [(chain, rule) for chain in possible]
+
+        yield from best(self._latest(self.bearers[word]), "short-name")
+        if renamed := self._renamed(ref, previous):
+            yield renamed, "other-name"
+        yield from best(self._with_known_alias(name), "known-alias")
+        if ref.lean:
+            formal = self._latest(*(self.bearers[first] for first in self.aliases.formal_names(word)))
+            yield from best((chain for chain in formal if chain in self.last_seen), "nickname")
 
     def _fit(self, ref: Ref, word: str, chain: Chain) -> tuple[int, ...]:
         """Among relatives, a bare surname is the main person's, and a first name the latest one's."""
         is_surname = any(form.words[-1] == word and not form.numeral for form in self.forms[chain])
         is_first_name = any(form.words[0] == word for form in self.forms[chain])
         seen = self.last_seen.get(chain)
-        title = self.text.lower[ref.name_start - 1].rstrip(".")
+        is_in_view = seen is not None and ref.head - seen < _IN_VIEW
         return (
-            title in TITLES and ref.agreement == chain.likely_gender != UNKNOWN,
+            ref.agreement == chain.likely_gender != UNKNOWN,
             is_surname and chain is self.titular,
             seen is not None,
             is_surname or is_first_name,
+            is_in_view,
             is_surname and word in self.called[chain],
-            (-chain.names[0].head if is_surname and ref.head - seen < 400 else seen - 10**9 * is_surname)
-            if seen is not None
-            else -chain.names[0].head,
+            -chain.names[0].head if seen is None or is_surname and is_in_view else seen,
         )
 
     def _may_be(self, ref: Ref, name: PersonName, chain: Chain) -> bool:
@@ -143,7 +154,7 @@ class _Clustering:
         text = self.text
         before = tuple(word for word in text.lower[max(previous.end, ref.start - 4) : ref.start] if word != '"')
         between = text.tags[previous.end : ref.start]
-        if len(between) > 16 or not any(before[-len(cue) :] == cue for cue in _RENAMINGS):
+        if len(between) > 16 or before[-1:] not in _RENAMINGS and before[-2:] not in _RENAMINGS:
             return None
         # In "Ann hired a cook known as Annie" the other name is the cook's.
         if any(

@@ -5,7 +5,6 @@ Wikipedia examples whose answer gender gave away.
 """
 
 from collections.abc import Sequence
-from itertools import islice
 
 from polyco.english import FEMALE, RELATIVES, UNKNOWN
 from polyco.mentions.ref import Ref
@@ -16,8 +15,7 @@ from polyco.resolvers.discourse import Chain, Discourse
 from polyco.resolvers.syntax import Site, c_commands
 from polyco.resolvers.wordnet import WordNet
 
-_HOBBS_PROPOSALS = 30
-_HOBBS_SENTENCES = 3
+_SENTENCES_BACK = 2
 _SMALL = [0, 1, 2, 3, 4, 4, 5, 5, 5, 5, *[6] * 6, *[7] * 9, *[8] * 15, *[9] * 30]
 
 
@@ -27,115 +25,108 @@ def scale(count: int) -> int:
 
 
 def pronoun_rows(wordnet: WordNet, discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]) -> list[Row]:
+    """The hottest code in the default system: one flat dictionary for each candidate, and few calls."""
     text, chain_of, sites = discourse.text, discourse.chain_of, discourse.sites
-    lower, tags, entries, here = text.lower, text.tags, text.entries, sites[pronoun]
+    lower, tags, bounds, here = text.lower, text.tags, text.tokens.bounds, sites[pronoun]
     at, sentence = pronoun.head, pronoun.sentence
-    first = text.tokens.bounds[sentence]
-    in_sentence = {
-        chain: [ref for ref in discourse.by_sentence[sentence] if chain_of.get(ref) is chain] for chain in chains
-    }
-    hobbs_order, cocktail_rule, cocktail_chain = list(chains), "", chains[0]
-    if len(chains) > 1:
-        proposed = islice(hobbs.proposals(discourse, pronoun, _HOBBS_SENTENCES), _HOBBS_PROPOSALS)
-        hobbs_order = [x for x in dict.fromkeys([*map(chain_of.__getitem__, proposed), *chains]) if x in in_sentence]
-        choice = cocktail.choose(wordnet, discourse, pronoun, lambda ref: chain_of[ref] in in_sentence, 2)
-        cocktail_rule, cocktail_chain = (choice[0], chain_of[choice[1]]) if choice else ("", chains[0])
-    saliences = {chain: chain.salience_at(sentence) for chain in chains}
-    by_salience = sorted(chains, key=saliences.__getitem__, reverse=True)
-    last_subject = last_pronoun = None
-    for ref in discourse.earlier(25):
-        if chain_of[ref] in in_sentence:
-            if last_subject is None and sites[ref].role == "subject":
-                last_subject = chain_of[ref]
-            if last_pronoun is None and ref.pronoun and ref.pronoun.form != "relative":
-                last_pronoun = chain_of[ref]
-                if last_subject:
-                    break
+    hobbs_order, cocktail_rule, cocktail_chain, last_subject = _other_opinions(wordnet, discourse, pronoun, chains)
+    role_here: dict[Chain | None, str] = {}
+    ahead: dict[Chain | None, Ref] = {}
+    for ref in reversed(discourse.by_sentence[sentence]):
+        if ref.head > at:
+            ahead[chain_of.get(ref)] = ref
+        elif ref.head < at and role_here.get(chain_of.get(ref)) != "subject":
+            role_here[chain_of.get(ref)] = sites[ref].role
+    saliences = [chain.salience_at(sentence) for chain in chains]
+    highest = max(saliences)
+    form = here.role
+    if form not in ("subject", "possessor"):
+        form = "reflexive" if lower[at].endswith("self") else "object"
     owned = cocktail.possessed_token(discourse, pronoun) if pronoun.possessor else None
-    focus = here.verb if owned is None else owned
-    form = (
-        here.role if here.role in ("subject", "possessor") else "reflexive" if lower[at].endswith("self") else "object"
-    )
-    shared: dict[str, str | int] = {
-        "pronoun": form,
-        "pronoun role": here.role,
-        "pronoun depth": min(here.depth, 7),
-        "pronoun opens sentence": at == first,
-        "pronoun opens paragraph": first in text.tokens.paragraph_starts,
-        "pronoun clause": _clause_marker(discourse, here),
-        "word before pronoun": lower[at - 1] if at > first else "",
-        "tag before pronoun": tags[at - 1] if at > first else "",
-        "word after pronoun": lower[at + 1],
-        "pronoun's verb or noun": lower[focus],
-        "class of pronoun's verb or noun": entries[focus].broad,
-        "owns a relative": owned is not None and lower[owned] in RELATIVES,
-        "candidates": min(len(chains), 5),
-        "text has a subject": discourse.subject is not None,
-        "sentence number": min(sentence, 4),
-    }
+    owns_a_relative = owned is not None and lower[owned] in RELATIVES
+    word_before = lower[at - 1] if at > bounds[sentence] else ""
+    clause = _clause_marker(discourse, here)
     rows: list[Row] = []
     for recency, chain in enumerate(chains):
-        mates = in_sentence[chain]
-        ahead = next((ref for ref in mates if ref.head > at), None)
-        last = chain.refs[-1] if chain.refs else mates[0]
-        there = sites[last]
-        distance = sentence - last.sentence
-        is_near = distance == 0
-        roles_here = [sites[ref].role for ref in mates if ref.head < at]
-        previous = [ref for ref in chain.refs[-6:] if ref.sentence == sentence - 1]
-        between = tags[last.end : at] if is_near else ()
-        opens = last.start == text.tokens.bounds[last.sentence]
+        refs, later = chain.refs, ahead.get(chain)
+        last = refs[-1] if refs else ahead[chain]
+        there, distance = sites[last], sentence - last.sentence
+        between = tags[last.end : at] if distance == 0 and refs else None
+        opens = last.start == bounds[last.sentence]
         rows.append(
-            shared
-            | {
+            {
+                "pronoun": form,
+                "pronoun depth": here.depth,
+                "pronoun clause": clause,
+                "word before pronoun": word_before,
+                "word after pronoun": lower[at + 1],
+                "owns a relative": owns_a_relative,
+                "candidates": len(chains),
                 "gender": gender_fit(pronoun, chain),
-                "article's subject": chain.is_subject,
-                "Hobbs distance": min(hobbs_order.index(chain), 4),
-                "COCKTAIL's choice": (cocktail_rule or "default") if chain is cocktail_chain else "",
-                "binding": factors.binding(discourse, pronoun, last),
-                "sentence recency": min(distance, 5) if chain.refs else -1,
+                "article's subject": chain.is_subject if discourse.subject else "none",
+                "Hobbs distance": hobbs_order.index(chain),
+                "COCKTAIL's choice": cocktail_rule if chain is cocktail_chain else "",
+                "binding": chain not in role_here
+                and not later
+                and form != "reflexive"
+                or factors.binding(discourse, pronoun, last),
+                "sentence recency": scale(distance) if refs else -1,
                 "grammatical role": there.role,
-                "roles": f"{form} {there.role} {min(distance, 2)}",
-                "depth of embedding": min(there.depth, 7),
-                "common path": factors.common_path(discourse, pronoun, last),
-                "salience": scale(int(saliences[chain] / 40)),
-                "salience rank": min(by_salience.index(chain), 3),
-                "mention count": scale(len(chain.refs)),
-                "information status": factors.information_status(discourse, pronoun, last),
+                "role parallelism": f"{form} {there.role} {distance > 0}",
+                "depth of embedding": there.depth,
+                "common path": -1 if distance else factors.common_path(discourse, pronoun, last),
+                "salience": scale(int(saliences[recency]) // 40),
+                "most salient": saliences[recency] == highest,
+                "mention count": scale(len(refs)),
+                "information status": last.kind == "common" and factors.information_status(discourse, pronoun, last),
                 "form": _form(discourse, last),
-                "first form": _form(discourse, chain.refs[0] if chain.refs else last),
-                "recency rank": min(recency, 4),
+                "first form": _form(discourse, refs[0] if refs else last),
+                "recency rank": recency,
                 "words between": scale(abs(at - last.end)),
-                "pronouns so far": min(chain.pronouns, 3),
-                "subject so far": min(chain.subjects, 4),
+                "subject so far": scale(chain.subjects),
                 "names in text": scale(len(chain.names)),
                 "last subject": chain is last_subject,
-                "last pronoun": "none" if last_pronoun is None else chain is last_pronoun,
-                "role in this sentence": "subject" if "subject" in roles_here else roles_here[0] if roles_here else "",
-                "role in last sentence": _best_role(discourse, previous),
-                "role ahead": f"{sites[ahead].role} {min(ahead.head - at, 12) // 4}" if ahead else "",
-                "first in its sentence": discourse.by_sentence[last.sentence][0] is last,
-                "first in text": (chain.refs or mates)[0] is discourse.refs[0],
-                "c-commands": is_near and c_commands(there, at),
-                "c-commanded": ahead is not None and not pronoun.possessor and c_commands(here, ahead.head),
-                "same clause": is_near and there.clause is here.clause,
+                "role in this sentence": role_here.get(chain, ""),
+                "role ahead": f"{sites[later].role} {later.head - at < 8}" if later else "",
+                "first in text": (refs[0] if refs else last) is discourse.refs[0],
+                "c-commands": between is not None and c_commands(there, at),
                 "clause": _clause_marker(discourse, there),
                 "listed": there.top is not there.node,
-                "commas between": min(between.count(","), 3),
-                "conjunction between": "CC" in between,
-                "short gap": " ".join(tag[:2] for tag in between) if is_near and len(between) < 4 else "long",
+                "gap": "" if between is None else _gap(between),
                 "word before": "" if opens else lower[last.start - 1],
                 "tag before": "" if opens else tags[last.start - 1],
-                "word after": lower[last.end],
                 "tag after": tags[last.end],
-                "verb": lower[there.verb],
-                "class of verb": entries[there.verb].broad,
-                "same verb": there.verb != here.verb and there.verb >= 0 and lower[there.verb] == lower[here.verb],
+                "class of verb": text.entries[there.verb].broad,
                 "quotes and brackets": 4 * text.inside[at] + text.inside[last.head],
-                "surely a person": int(4 * max(last.likelihood, chain.names[0].likelihood if chain.names else 0)),
+                "surely a person": int(4.9 * (chain.names[0] if chain.names and last.pronoun else last).likelihood),
             }
         )
     return rows
+
+
+def _other_opinions(
+    wordnet: WordNet, discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]
+) -> tuple[list[Chain], str, Chain, Chain | None]:
+    """The candidates in Hobbs's order, COCKTAIL's heuristic and choice, and the latest to be a subject."""
+    if len(chains) == 1:
+        return list(chains), "only one", chains[0], None
+    chain_of, order = discourse.chain_of, []
+    for ref in hobbs.proposals(discourse, pronoun, _SENTENCES_BACK):
+        if chain_of[ref] in chains and chain_of[ref] not in order:
+            order.append(chain_of[ref])
+            if len(order) + 1 == len(chains):
+                break
+    order += [chain for chain in chains if chain not in order]
+    choice = cocktail.choose(wordnet, discourse, pronoun, lambda ref: chain_of[ref] in chains, 1)
+    subjects = (chain_of[ref] for ref in discourse.earlier(25) if discourse.sites[ref].role == "subject")
+    last_subject = next((chain for chain in subjects if chain in chains), None)
+    return order, choice[0] if choice else "none", chain_of[choice[1]] if choice else chains[0], last_subject
+
+
+def _gap(tags: list[str]) -> str:
+    if len(tags) < 4:
+        return " ".join([tag[:2] for tag in tags]) + "."
+    return f"long {tags.count(',') > 1} {',' in tags} {'CC' in tags}"
 
 
 def gender_fit(pronoun: Ref, chain: Chain) -> str:
@@ -163,12 +154,6 @@ def _form(discourse: Discourse, ref: Ref) -> str:
         if text.lower[ref.head] in RELATIVES
         else "noun"
     )
-
-
-def _best_role(discourse: Discourse, refs: list[Ref]) -> str:
-    sites = [discourse.sites[ref] for ref in refs]
-    depths = [site.depth for site in sites if site.role == "subject"]
-    return ("main subject" if min(depths) <= 2 else "subject") if depths else sites[0].role if sites else ""
 
 
 def _clause_marker(discourse: Discourse, site: Site) -> str:

@@ -19,7 +19,7 @@ from polyco.pipeline import Pipeline
 def corpus(tmp_path_factory, samples):
     story = (samples / "story.txt").read_text(encoding="utf-8")
     path = tmp_path_factory.mktemp("corpus") / "in.jsonl"
-    path.write_text("".join(json.dumps({"id": n, "text": story * (1 + n % 5)}) + "\n" for n in range(1200)))
+    path.write_text("".join(json.dumps({"id": n, "text": story * (1 + n % 5)}) + "\n" for n in range(800)))
     return path
 
 

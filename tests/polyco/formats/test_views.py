@@ -41,7 +41,7 @@ def test_prose_of_a_wiki_page():
 
 @pytest.mark.skipif(not hasattr(os, "openpty"), reason="needs a pseudo-terminal")
 def test_a_terminal_gets_colour_and_a_pipe_gets_json():
-    command, text = [sys.executable, "-m", "polyco", "tag", "-"], b"Ann Lee sang.\x1b[2J She left.\n"
+    command, text = [sys.executable, "-m", "polyco", "tag", "-"], b"Ann Lee sang. She left.\x1b[2J\n"
     reader, terminal = os.openpty()
     subprocess.run(command, input=text, stdout=terminal, check=True, env=os.environ | {"NO_COLOR": ""})
     shown = os.read(reader, 4096).decode()

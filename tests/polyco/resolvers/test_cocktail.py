@@ -7,7 +7,7 @@ import polyco
     "text, words, rule, antecedent",
     [
         ("Paul Iven blamed himself.", "himself", "H1R", "Paul Iven"),
-        ("The woman who works here is not herself.", "herself", "H2R", "The woman who works here"),
+        ("We met the king, who blamed himself.", "himself", "H2R", "the king"),
         ("She never takes herself seriously.", "herself", "H3R", "She"),
         ("The nurse hurt herself.", "herself", "H4R", "The nurse"),
         ("Paul Iven's house is old, and Mark Dale likes his house.", "his", "H1Pos", "Paul Iven's"),
@@ -30,7 +30,7 @@ import polyco
         ("We bought a truck. The vehicle was old.", "The vehicle", "H5Nom", "a truck"),
         ("We sold the sedan. The coupe was old.", "The coupe", "H6Nom", "the sedan"),
         ("We proposed a tunnel. The proposal failed.", "The proposal", "H7Nom", "a tunnel"),
-        ("We destroyed a mill. The destruction of the ruin was quick.", "the ruin", "H8Nom", "a mill"),
+        ("We demolished a mill. The demolition of the eyesore was quick.", "the eyesore", "H8Nom", "a mill"),
         ("A battalion marched. The regiment rested.", "The regiment", "H9Nom", "A battalion"),
     ],
 )

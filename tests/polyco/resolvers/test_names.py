@@ -45,7 +45,9 @@ def test_surface_forms(model, one, other, rule):
 
 def test_alias_mined_from_wikipedia(model):
     assert (
-        model.aliases.person(parse_name("Samuel Clemens")) == model.aliases.person(parse_name("Mark Twain")) is not None
+        model.aliases.person(parse_name("Frances Ethel Gumm"))
+        == model.aliases.person(parse_name("Judy Garland"))
+        is not None
     )
 
 

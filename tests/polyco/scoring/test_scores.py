@@ -31,6 +31,8 @@ def test_agrees_with_the_reference_scorer(corpora):
 @pytest.mark.parametrize("name, theirs", [("bcub", scorch.b_cubed), ("ceafm", scorch.ceaf_m), ("ceafe", scorch.ceaf_e)])
 @given(key=PARTITIONS, response=PARTITIONS)
 def test_agrees_with_scorch(name, theirs, key, response):
+    # scorch cannot score two sides that share no mention.
+    key, response = [*key, frozenset({10})], [*response, frozenset({10})]
     ours = METRICS[name](key, response)
     assert (ours.recall, ours.precision, ours.f1) == pytest.approx(theirs(key, response))
 
