@@ -8,10 +8,11 @@ from typing import Any
 
 from polyco.document import Document
 from polyco.errors import InputError
+from polyco.formats.hints import read_hints
 from polyco.formats.json_lines import from_row
-from polyco.hints import Person, read_hints, to_person
+from polyco.hints import Person, to_person
 from polyco.limits import BATCH_CHARACTERS
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 from polyco.pipeline import Pipeline, Settings
 
 HintSource = Iterable[Person | str | Mapping[str, Any]] | str | os.PathLike[str]

@@ -1,9 +1,7 @@
 """People whom the user already knows: their names are always found, and always one entity."""
 
-import json
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from polyco.analysis.names import Name
@@ -11,7 +9,6 @@ from polyco.analysis.text import Text
 from polyco.analysis.tokens import Tokenizer
 from polyco.english import FEMALE, MALE, UNKNOWN
 from polyco.errors import InputError
-from polyco.formats.text import read_text
 
 # The margin of a name that a hint gave.
 HINTED = 1000.0
@@ -41,20 +38,6 @@ def to_person(value: Any) -> Person:
     if not isinstance(value, Mapping) or "name" not in value or set(value) - {"name", "aliases", "gender"}:
         raise InputError(f'{value!r}: expected a name, or "name" with optional "aliases" and "gender"')
     return Person(**{key: item for key, item in value.items() if item is not None or key == "name"})
-
-
-def read_hints(path: Path, encoding: str = "utf-8") -> tuple[Person, ...]:
-    """A JSON list of people."""
-    text = read_text(path, encoding)
-    try:
-        people = json.loads(text)
-        if not isinstance(people, list):
-            raise InputError('expected a JSON list, such as [{"name": "Ada King", "aliases": ["Ada"]}]')
-        return tuple(map(to_person, people))
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}:{error.lineno}: not JSON: {error.msg}") from error
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
 
 
 class Hints:

@@ -16,24 +16,20 @@ from polyco.english import PLURAL
 from polyco.errors import InputError
 from polyco.hints import Hints, Person
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
+from polyco.loaded_model import Model
 from polyco.mentions.phrases import arrange, noun_phrases, other_names
+from polyco.mentions.pleonastic import is_non_referring
 from polyco.mentions.pronouns import IMPERSONAL, find_pronouns
 from polyco.mentions.ref import Ref
-from polyco.model.parts import Model
-from polyco.resolvers.cocktail import nominals
-from polyco.resolvers.cocktail import pronouns as cocktail
-from polyco.resolvers.cocktail.pleonastic import is_non_referring
 from polyco.resolvers.discourse import Discourse, Link
+from polyco.resolvers.empty_subjects import find_empty_subjects
 from polyco.resolvers.entities import to_entities
-from polyco.resolvers.factors import parse_algorithm
 from polyco.resolvers.known_people import merge_known_people
 from polyco.resolvers.parse_needs import every_sentence
 from polyco.resolvers.predication import predicate_nouns
 from polyco.resolvers.subject import find_subject
-from polyco.resolvers.tuned.empty_subjects import find_empty_subjects
-from polyco.resolvers.tuned.linker import Linker
 from polyco.resolvers.unstacking import cluster_by_unstacking
-from polyco.systems import SYSTEMS, System, cocktail_system, factors_system, polyco_system, tuned_system
+from polyco.systems import SYSTEMS, System, declare, describe_thing, relate_thing
 
 
 @dataclass(frozen=True)
@@ -70,22 +66,9 @@ class Pipeline:
     def __init__(self, settings: Settings, model: Model | None = None, system: System | None = None) -> None:
         self.settings = settings
         self.model = model or Model(None if settings.model is None else Path(settings.model))
-        self.system = system or self._declared_system()
+        self.system = system or declare(settings.system, self.model, settings.algorithm, settings.explain)
         self._hints = Hints(settings.hints, self.model.tokenizer)
         self._has_things = settings.entities == "all"
-
-    def _declared_system(self) -> System:
-        model, algorithm = self.model, self.settings.algorithm
-        match self.settings.system:
-            case "polyco":
-                return polyco_system()
-            case "cocktail":
-                return cocktail_system(model)
-            case "factors" if algorithm in (None, "searched"):
-                return factors_system(model, model.searched_algorithm)
-            case "factors":
-                return factors_system(model, parse_algorithm(algorithm or "", "custom"))
-        return tuned_system(model, Linker(model.ranker, model.wordnet, self.settings.explain))
 
     def run(self, documents: Sequence[Document], detailed: bool = False) -> list[Document]:
         """The documents with their entities. `detailed` adds what some formats need: tokens, and GREC's roles."""
@@ -148,16 +131,12 @@ class Pipeline:
             return discourse.links[ref]
         if pronoun is None:
             is_person = ref.type == "person"
-            return (
-                system.description(discourse, ref)
-                if is_person
-                else nominals.resolve(self.model.wordnet, discourse, ref)
-            )
+            return system.description(discourse, ref) if is_person else describe_thing(self.model, discourse, ref)
         if ref.type == "person":
             return (system.relative if pronoun.form == "relative" else system.personal)(discourse, ref)
         link = system.group(discourse, ref) if pronoun.agreement == PLURAL else None
         if link is None and self._has_things:
-            link = (cocktail.resolve_relative if pronoun.form == "relative" else system.impersonal)(discourse, ref)
+            link = (relate_thing if pronoun.form == "relative" else system.impersonal)(discourse, ref)
         return link if link and link.chain else None
 
     def finish(self, document: Document, prepared: Prepared, detailed: bool = False) -> Document:

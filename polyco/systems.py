@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 
 from polyco.analysis.text import Text
+from polyco.loaded_model import Model
 from polyco.mentions import learned
 from polyco.mentions.phrases import noun_phrases, person_names
 from polyco.mentions.pronouns import FIRST_PERSON, PERSONAL, RELATIVE, THEY
 from polyco.mentions.ref import Ref
-from polyco.model.parts import Model
 from polyco.resolvers import hobbs
 from polyco.resolvers.cocktail import nominals
 from polyco.resolvers.cocktail import pronouns as cocktail
 from polyco.resolvers.discourse import NEW, Discourse, Link
-from polyco.resolvers.factors import Algorithm
+from polyco.resolvers.factors import Algorithm, parse_algorithm
 from polyco.resolvers.parse_needs import every_sentence, with_rivals, within_hobbs_reach
 from polyco.resolvers.predication import apposed_to
 from polyco.resolvers.tuned.groups import resolve_group
@@ -43,6 +43,19 @@ class System:
     description: Step = lambda discourse, ref: NEW
     relative: Step = cocktail.resolve_relative
     group: Step = lambda discourse, ref: None
+
+
+def declare(name: str, model: Model, algorithm: str | None = None, explain: bool = False) -> System:
+    match name:
+        case "polyco":
+            return polyco_system()
+        case "cocktail":
+            return cocktail_system(model)
+        case "factors" if algorithm and algorithm != "searched":
+            return factors_system(model, parse_algorithm(algorithm, "custom"))
+        case "factors":
+            return factors_system(model, model.searched_algorithm)
+    return tuned_system(model, Linker(model.ranker, model.wordnet, explain))
 
 
 def polyco_system() -> System:
@@ -94,6 +107,14 @@ def tuned_system(model: Model, linker: Linker) -> System:
         relative=linker.relative,
         group=resolve_group,
     )
+
+
+def describe_thing(model: Model, discourse: Discourse, ref: Ref) -> Link:
+    """Only COCKTAIL has a method for the nouns and relative pronouns of things, so every system borrows it."""
+    return nominals.resolve(model.wordnet, discourse, ref)
+
+
+relate_thing: Step = cocktail.resolve_relative
 
 
 def _apposition(discourse: Discourse, ref: Ref) -> Link:

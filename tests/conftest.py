@@ -7,7 +7,7 @@ from hypothesis import settings
 
 import polyco
 from polyco.cli.main import main
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 from training.workspace import default_corpora
 
 os.environ["HF_HUB_OFFLINE"] = "1"

@@ -11,9 +11,9 @@ from polyco.cli.options import encoding_option
 from polyco.cli.reporting import user_errors
 from polyco.document import Document, Entity
 from polyco.errors import InputError
+from polyco.loaded_model import Model
 from polyco.mentions.pronouns import PERSONAL
 from polyco.model.bundle import DEFAULT_BUNDLE, seal, write_part
-from polyco.model.parts import Model
 from polyco.model.ranker import Ranker
 from polyco.pipeline import Pipeline, Settings
 from polyco.scoring import report

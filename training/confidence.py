@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from polyco.document import Document, Entity, Mention
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 from polyco.pipeline import Pipeline, Settings
 from polyco.systems import SYSTEMS
 from training import gold

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 from polyco.resolvers.factors import FILTERS, PREFERENCES, candidates_for
 from training import gold
 from training.gold_discourse import replay

@@ -6,9 +6,9 @@ from polyco.analysis.analyser import analyse, with_given_trees, with_trees
 from polyco.analysis.text import NOUN_TAGS, PROPER_TAGS, Text
 from polyco.document import Document
 from polyco.english import PRONOUNS
+from polyco.loaded_model import Model
 from polyco.mentions.phrases import arrange
 from polyco.mentions.ref import Ref, name_ref, noun_ref, pronoun_ref
-from polyco.model.parts import Model
 from polyco.resolvers.discourse import Chain, Discourse, Link
 from training.gold import Answers, Marked
 

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from polyco.document import Document
+from polyco.loaded_model import Model
 from polyco.mentions.ref import Ref
 from polyco.model.bundle import Part
-from polyco.model.parts import Model
 from polyco.model.ranker import Ranker, Row
 from polyco.pipeline import Pipeline, Settings
 from polyco.resolvers.discourse import NEW, Chain, Discourse, Link

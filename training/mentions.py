@@ -8,10 +8,10 @@ from polyco.analysis.analyser import analyse
 from polyco.analysis.names import DOUBTFUL
 from polyco.analysis.text import Text
 from polyco.document import Document
+from polyco.loaded_model import Model
 from polyco.mentions.anchors import ARTICLE, GENERAL, Anchor, Context, find_anchors, name_features, noun_features
 from polyco.mentions.edges import Options, left_options, right_options
 from polyco.model.bundle import Part
-from polyco.model.parts import Model
 from training import gold
 from training.gold import Answers, Marked
 from training.ranker import Example, Recipe, train

@@ -74,7 +74,7 @@ _TEACHER = [
 ]
 # Labels too rare to learn become a similar one; those not listed here or in PHRASES are dropped.
 _SIMILAR = {"NX": "NP", "NAC": "NP", "NML": "NP", "UCP": "NP", "FRAG": "S", "SBARQ": "S", "WHADJP": "WHADVP"}
-_WIKIPEDIA_SENTENCES = 20_000
+_WIKIPEDIA_SENTENCES = 30_000
 _GUM_REPEATS = 2
 
 Describe = Callable[[Level, Sequences], Sequences]
@@ -104,7 +104,7 @@ def brackets_of(root: Node) -> list[Bracket]:
 
 
 def _train(sets: list[tuple[Examples, Examples]], extra: list[str], workspace: Workspace) -> list[Part]:
-    passes = workspace.size(8, 3)
+    passes = workspace.size(10, 3)
     return Parallel(n_jobs=workspace.size(2, 1))(
         delayed(_train_chunker)(Examples.joined(examples), templates + extra, passes)
         for examples, templates in zip(zip(*sets), (BASE, UPPER))

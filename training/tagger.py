@@ -48,5 +48,5 @@ def run(workspace: Workspace) -> None:
         wikipedia = taught_sequences(lexicon, read_taught(workspace, "wikipedia"))
         labels = np.array(TAGS)[tag(teacher, wikipedia)]
         examples = examples * _GUM_REPEATS + [Examples.of(wikipedia, labels, TEMPLATES)]
-    crf = fit(Examples.joined(examples), "tagger", 2, algorithm="pa", c=0.02, max_iterations=workspace.size(6, 3))
+    crf = fit(Examples.joined(examples), "tagger", 2, algorithm="pa", c=0.02, max_iterations=workspace.size(8, 3))
     workspace.save("tagger", compile_crf(crf, TEMPLATES, min_weight=0.03))

@@ -16,7 +16,7 @@ from polyco.analysis.trees import Node, read_tree
 from polyco.document import Document
 from polyco.errors import InputError
 from polyco.limits import BATCH_TOKENS
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 
 _BLANK_ENTRY = Entry(*[0] * len(Entry._fields))
 # The parser learned from the tagger's own tags, before first names were marked.

@@ -94,11 +94,15 @@ def agree_within_text(names: list[Name], words: list[str], entries: list[Entry])
 
 
 def _trimmed(name: Name, words: list[str]) -> Name:
-    """A person's name ends in a capitalised word."""
-    end = name.end
-    while end - name.start > 1 and words[end - 1].lower() == words[end - 1]:
+    """A person's name starts with a letter and ends in a capitalised word. Stray marks are nobody."""
+    start, end = name.start, name.end
+    while end - start > 1 and words[end - 1].lower() == words[end - 1]:
         end -= 1
-    return name if end == name.end else name._replace(end=end)
+    while end - start > 1 and not words[start][0].isalpha():
+        start += 1
+    if not words[start][0].isalpha():
+        return Name(name.start, name.end, "PROD", -_LEAST_MARGIN * 2)
+    return name if (start, end) == name[:2] else name._replace(start=start, end=end)
 
 
 def _plausibility(entries: list[Entry]) -> int:

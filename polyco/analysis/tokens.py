@@ -19,6 +19,7 @@ _TOKEN = re.compile(
     rf"""(
       [A-Za-z]++(?=[ ,\n])                                # most words, found without backtracking
     | \[(?:\d{{1,3}}|[a-z]|note\s\d+|citation\sneeded)\]  # footnote mark, dropped below
+    | </?(?:[abipu]|em|strong|br|span|sup)>                # markup left in a text, dropped too
     | https?://[^\s<>"]*[^\s<>".,;:)\]]
     | (?:[A-Za-z]{{1,2}}\.){{2,6}}(?![a-z])               # U.S., Ph.D.
     | \d+(?:[.,:]\d+)+
@@ -110,14 +111,14 @@ class Tokenizer:
     ) -> tuple[Sequence[int], list[int], list[int]]:
         """Join abbreviations to their stops. Returns kept tokens, possible sentence ends, and gaps."""
         dropped, stops, gaps = set(), [], []
-        for index in [i for i, word in enumerate(words) if word in _NOTABLE or word[-1] in ".]"]:
+        for index in [i for i, word in enumerate(words) if word in _NOTABLE or word[-1] in ".]>"]:
             word = words[index]
             if word in _ASCII_QUOTES:
                 words[index] = _ASCII_QUOTES[word]
             elif word == "_":
                 dropped.add(index)
                 gaps.append(starts[index])
-            elif word[-1] == "]":
+            elif word[-1] in "]>":
                 if len(word) > 1:
                     dropped.add(index)
             elif word == "." and index and ends[index - 1] == starts[index] and self._is_short(words, index - 1):

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from polyco.hints import read_hints
+from polyco.formats.hints import read_hints
 from polyco.pipeline import Settings
 from polyco.systems import SYSTEMS
 
@@ -29,7 +29,7 @@ _SYSTEM_OPTIONS: list[Decorator] = [
     click.option("--system", type=click.Choice(SYSTEMS), default="tuned", show_default=True),
     click.option("--model", metavar="DIR", help="A model bundle to use in place of the bundled one."),
     click.option("--algorithm", metavar="NAME", help="For --system factors: a name, or factors such as SR,GR,LR."),
-    click.option("--empty-subjects", is_flag=True, help='Also mark the gap in "she sang and _ danced".'),
+    click.option("--empty-subjects", is_flag=True, help='Also mark the gap in "she wrote songs and _ sang them".'),
     click.option("--hints", type=click.Path(dir_okay=False, path_type=Path), help="A JSON list of known people."),
     encoding_option,
 ]

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from polyco.atomic import atomic_file
 from polyco.cli.options import encoding_option
 from polyco.cli.reporting import user_errors
-from polyco.corpus.output import atomic_file
 from polyco.formats.terminal import printable
 from polyco.scoring import report
 from polyco.scoring.runs import Run, pair_up
@@ -34,6 +34,8 @@ def score(
     With OTHER, a second run, also compare the two by a paired bootstrap over texts. A missing or
     changed text is listed, scores as if nothing were found in it, and makes the exit status 1.
     """
+    if page and page != "-" and not page.endswith((".html", ".htm")):
+        raise click.UsageError(f"--html takes a file that ends in .html, not {page!r}")
     with user_errors():
         locations = [response] if other is None else [response, other]
         runs = [pair_up(key, location, encoding, singletons) for location in locations]

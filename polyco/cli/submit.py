@@ -9,10 +9,10 @@ from typing import Any
 
 import click
 
+from polyco.atomic import atomic_file
 from polyco.cli.options import settings_from, system_options
 from polyco.cli.reporting import user_errors
-from polyco.cli.tag import run_routes
-from polyco.corpus.output import atomic_file
+from polyco.cli.running import run_routes
 from polyco.corpus.plan import Route
 from polyco.corpus.shards import start_job
 from polyco.errors import InputError

@@ -1,24 +1,17 @@
 """polyco tag"""
 
 import sys
-import time
-from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import click
 
 from polyco.cli.options import entities_option, settings_from, system_options
 from polyco.cli.reporting import user_errors
-from polyco.corpus import runner
-from polyco.corpus.executors import executor
-from polyco.corpus.output import RunState
-from polyco.corpus.plan import Route, items, plan
-from polyco.corpus.shards import start_job
+from polyco.cli.running import run_routes
+from polyco.corpus.plan import plan
 from polyco.formats.sources import INPUT_FORMATS
 from polyco.formats.terminal import printable
 from polyco.formats.writers import WRITERS
-from polyco.pipeline import Settings
 
 
 @click.command()
@@ -62,44 +55,3 @@ def tag(
 
 def _note_skipped(name: str) -> None:
     click.echo(f"skipped {printable(name)}: not a known type of file (see --input-format)", err=True)
-
-
-def run_routes(
-    settings: Settings,
-    routes: Sequence[Route],
-    encoding: str,
-    out: str | None,
-    jobs: int = 1,
-    scheduler: str | None = None,
-    quiet: bool = False,
-) -> runner.Totals:
-    from tqdm import tqdm
-
-    started, job = time.monotonic(), start_job(settings)
-    is_stream = out is None or Path(out).is_char_device() or Path(out).is_fifo()
-    state = None if out is None or is_stream else RunState(Path(out))
-    hidden = quiet or is_stream and sys.stdout.isatty()
-    interval = 0.2 if sys.stderr.isatty() else 30
-    with (
-        tqdm(unit=" words", unit_scale=True, delay=2, mininterval=interval, leave=False, disable=hidden) as bar,
-        executor(jobs, scheduler) as workers,
-    ):
-        totals = runner.run(
-            job,
-            items(routes, encoding),
-            workers,
-            state,
-            on_progress=lambda totals: bar.update(totals.words - bar.n),
-            on_failure=lambda message: tqdm.write(f"error: {printable(message)}", file=sys.stderr),
-        )
-    if not quiet and (out or totals.documents + totals.failures > 1):
-        click.echo(_summary(totals, time.monotonic() - started), err=True)
-    return totals
-
-
-def _summary(totals: runner.Totals, seconds: float) -> str:
-    reused = f" ({totals.reused:,} reused from an interrupted run)" if totals.reused else ""
-    return (
-        f"documents: {totals.documents:,}{reused}, words: {totals.words:,}, entities: {totals.entities:,}, "
-        f"failed: {totals.failures:,}, time: {seconds:.1f} s"
-    )

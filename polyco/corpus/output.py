@@ -1,4 +1,4 @@
-"""Output that appears whole or not at all, and the saved shards that let a run resume."""
+"""A run's output files, and the saved shards that let it resume."""
 
 import gzip
 import json
@@ -11,35 +11,13 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
 
+from polyco.atomic import atomic_file
 from polyco.corpus.shards import Outcome
+from polyco.errors import InputError
 from polyco.formats.sources import COMPRESSORS
 from polyco.formats.writers import WRITERS
 
 STATE_FORMAT_VERSION = 1
-
-
-@contextmanager
-def atomic_file(path: Path) -> Iterator[IO[bytes]]:
-    """The file is written under a hidden name, which a rerun reuses, and renamed when it is whole."""
-    if path.exists() and not path.is_file() and not path.is_dir():
-        # A device or a pipe, such as /dev/stdout, must not be replaced.
-        with path.open("wb") as stream:
-            yield stream
-        return
-    path = path.resolve()
-    path.parent.mkdir(parents=True, exist_ok=True)
-    pending = path.with_name(f".{path.name[-200:]}.partial")
-    try:
-        with pending.open("wb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        pending.replace(path)
-    except OSError as error:
-        error.filename = str(path)
-        raise
-    finally:
-        pending.unlink(missing_ok=True)
 
 
 class Sink(ExitStack):
@@ -56,6 +34,12 @@ class Sink(ExitStack):
         self._stream.write(output.encode("utf-8", "backslashreplace"))
         if target is None:
             self._stream.flush()
+
+    def abandon(self, target: str) -> None:
+        """Throw away what was written to `target`, which keeps any contents that it had before the run."""
+        if self._current and self._current[0] == target:
+            self._current = None
+            self.__exit__(InputError, InputError(), None)
 
 
 @contextmanager

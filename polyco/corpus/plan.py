@@ -1,5 +1,6 @@
 """Decides the format and the output file of every input document."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -7,11 +8,14 @@ from urllib.parse import quote
 
 from polyco.corpus.shards import Item
 from polyco.errors import InputError
-from polyco.formats.readers import read_source
+from polyco.formats.readers import EndedEarly, read_source
 from polyco.formats.sources import COMPRESSORS, Source, find_sources, is_folder
 from polyco.formats.writers import WRITERS
 
 _LONGEST_FILE_STEM = 200
+_FORMATS_BY_SUFFIX = {".jsonl": "json"} | {
+    f".{name}": name for name in ("json", "html", "conll", "conllu", "jsonlines")
+}
 
 
 @dataclass(frozen=True)
@@ -35,6 +39,10 @@ def plan(
     """Nothing is read or written yet, so clashes are refused before any work is done."""
     found = [pair for location in inputs for pair in _sources(location, len(inputs) > 1, out, input_format, skipped)]
     is_one_file = len(inputs) == 1 and not is_folder(inputs[0])
+    suffix = _suffix(Path(out)) if out and not Path(out).is_dir() else ""
+    if suffix == ".zip":
+        raise InputError(f"{out}: `polyco tag` writes no zip files; `polyco submit` does")
+    output_format = output_format or _FORMATS_BY_SUFFIX.get(suffix)
     routes = []
     for source, stem in found:
         name = output_format or ("grec" if source.format == "grec" else default_format)
@@ -42,8 +50,8 @@ def plan(
         if out is None:
             routes.append(Route(source, name, None))
         elif Path(out).is_dir() or out.endswith("/") or not (is_one_file or _names_a_file(Path(out), name)):
-            suffix = "" if per_document else WRITERS[name].suffix
-            routes.append(Route(source, name, Path(out, f"{stem}{suffix}"), per_document))
+            ending = "" if per_document else WRITERS[name].suffix
+            routes.append(Route(source, name, Path(out, f"{stem}{ending}"), per_document))
         else:
             routes.append(Route(source, name, Path(out), per_document and Path(out).suffix != ".xml"))
     _refuse_clashes(routes, out)
@@ -66,9 +74,12 @@ def _sources(
     return [(source, prefix / source.stem) for source in sources]
 
 
+def _suffix(out: Path) -> str:
+    return (out.with_suffix("") if out.suffix in COMPRESSORS else out).suffix
+
+
 def _names_a_file(out: Path, format_name: str) -> bool:
-    suffix = (out.with_suffix("") if out.suffix in COMPRESSORS else out).suffix
-    return format_name != "grec" and suffix in (WRITERS[format_name].suffix, f".{format_name}")
+    return format_name != "grec" and _suffix(out) in (WRITERS[format_name].suffix, f".{format_name}")
 
 
 def _refuse_clashes(routes: list[Route], out: str | None) -> None:
@@ -87,13 +98,18 @@ def _refuse_clashes(routes: list[Route], out: str | None) -> None:
 
 
 def items(routes: Sequence[Route], encoding: str) -> Iterator[Item]:
+    sources_of = Counter(route.target for route in routes)
     for route in routes:
         name, target = route.source.name, str(route.target) if route.target else None
+        # Half of a file's documents must not pass for its output.
+        own_target = target if sources_of[route.target] == 1 and not route.per_document else None
         used: set[str] = set()
         count = 0
         for count, document in enumerate(read_source(route.source, encoding), 1):
             if isinstance(document, InputError):
-                yield Item(name, None, route.format, failure=str(document))
+                is_end = isinstance(document, EndedEarly)
+                note = "; the rest was not read" if is_end and count > 1 else ""
+                yield Item(name, own_target if is_end else None, route.format, failure=f"{document}{note}")
                 continue
             if route.target and route.per_document:
                 stem = quote(str(document.id), safe="()", errors="replace")[:_LONGEST_FILE_STEM].lstrip(".")
@@ -102,7 +118,7 @@ def items(routes: Sequence[Route], encoding: str) -> Iterator[Item]:
                 used.add(stem.lower())
                 target = str(route.target / f"{stem}.xml")
             elif route.target and route.format == "grec" and count > 1:
-                yield Item(name, None, route.format, failure=f"{name}: a GREC file holds one text; give -o a folder")
+                yield Item(name, target, route.format, failure=f"{name}: a GREC file holds one text; give -o a folder")
                 break
             yield Item(name, target, route.format, document)
         if not count and route.format != "grec":

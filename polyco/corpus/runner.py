@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 from polyco.corpus.executors import Executor
 from polyco.corpus.output import RunState, Sink
@@ -32,7 +33,7 @@ def run(
             for item, outcome in zip(shard, outcomes):
                 if outcome.failure:
                     totals.failures += 1
-                    on_failure(outcome.failure)
+                    on_failure(outcome.failure + _abandon(sink, item))
                     continue
                 sink.write(item.target, item.format, outcome.output)
                 totals.documents += item.document is not None
@@ -43,6 +44,14 @@ def run(
     if state:
         state.clear()
     return totals
+
+
+def _abandon(sink: Sink, item: Item) -> str:
+    """Drops the file that a failure spoils, if any, and says what became of it."""
+    if not item.target or item.document:
+        return ""
+    sink.abandon(item.target)
+    return f"; {item.target} " + ("is left from an earlier run" if Path(item.target).is_file() else "was not written")
 
 
 def _finished_shards(

@@ -20,7 +20,10 @@ _ITEM_CHARACTERS = 200
 
 
 class Item(NamedTuple):
-    """A document, a reading failure, or neither, which just creates `target` (None is standard output)."""
+    """A document, a reading failure, or neither, which just creates `target` (None is standard output).
+
+    A failure that has a target leaves that whole file unwritten.
+    """
 
     source: str
     target: str | None

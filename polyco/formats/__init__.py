@@ -1,1 +1,1 @@
-"""Readers and writers. No other package knows a file format."""
+"""Readers and writers. No stage of the pipeline knows a file format."""

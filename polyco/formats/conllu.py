@@ -1,6 +1,7 @@
 """CorefUD: CoNLL-U with mentions in the Entity attribute of the last column."""
 
 import re
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import count
 
@@ -8,7 +9,6 @@ from polyco.document import Document, Layout
 from polyco.errors import InputError
 from polyco.formats.chains import Brackets, bracket_marks, join_words, token_chains, token_spans
 from polyco.formats.conll import Lines
-from polyco.model.features import code
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*))?")
 _MARK = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
@@ -80,7 +80,7 @@ def _read_marks(value: str, tokens: tuple[int, int], brackets: Brackets, name: s
 def write(document: Document) -> str:
     label = " ".join(str(document.id).split()) or "document"
     # udapi reads a file as one space of entity ids, so each document needs its own.
-    prefix = f"d{code(label + document.text):08x}e"
+    prefix = f"d{zlib.crc32((label + document.text).encode('utf-8', 'replace')):08x}e"
     names = {"organisation": "organization", "thing": "other"}
     marks = bracket_marks(
         (span, f"{prefix}{entity.id}-{names.get(entity.type, entity.type)}", f"{prefix}{entity.id}")

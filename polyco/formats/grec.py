@@ -13,7 +13,7 @@ from polyco.errors import InputError
 from polyco.formats.chains import guess_kind, name_of, nested_events
 
 _HEAD = '<?xml version="1.0" encoding="utf-8"?>\n<!DOCTYPE GREC-ITEM SYSTEM "genchal09-grec.dtd">\n<GREC-ITEM>\n'
-_PARAGRAPH = re.compile(r"\S(?:.*?\S)??(?=\s*\Z|[^\S\n]*\n[^\S\n]*\n)", re.DOTALL)
+_PARAGRAPH = re.compile(r"\S(?:.*?\S)??(?=\s*\Z|[^\S\n]*\n[^\S\n]*\n|\r\r|\u2029)", re.DOTALL)
 _SPACE_CONTROLS = re.compile("[\x0b\x0c\x1c-\x1f]")
 _NOT_XML = re.compile("[\x00-\x08\x0e-\x1b\ud800-\udfff\ufffe\uffff]")
 _FUNCTIONS = {"subject": "subj", "possessor": "subj-det", "appositive": "app-supp"}

@@ -36,7 +36,7 @@ def from_row(row: Any, place: str, default_id: str) -> Document:
 def _from_text(row: Mapping[str, Any], default_id: str) -> Document:
     text, title, name = row.get("text"), row.get("title") or "", row.get("id")
     if not isinstance(text, str):
-        raise InputError(f'no "text" field that holds a string; the fields are {list(row)}')
+        raise InputError('"text" is not a string' if "text" in row else f'no "text" field, only {list(row)}')
     if not isinstance(title, str):
         raise InputError('"title" is not a string')
     if not isinstance(name, str | int):

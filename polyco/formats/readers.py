@@ -12,11 +12,15 @@ from polyco.errors import InputError
 from polyco.formats import conll, conllu, grec, json_lines
 from polyco.formats.mediawiki import read_pages
 from polyco.formats.sources import HUB_PREFIX, READ_ERRORS, Source
-from polyco.formats.text import decode, decoded_lines
+from polyco.formats.text import UNDECODED, decode, decoded_lines, wrong_encoding
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
 
 Read = Document | InputError
 _MAX_BYTES = 4 * MAX_DOCUMENT_CHARACTERS
+
+
+class EndedEarly(InputError):
+    """A failure after which no more of a source can be read."""
 
 
 def read_source(source: Source, encoding: str = "utf-8") -> Iterator[Read]:
@@ -27,9 +31,9 @@ def read_source(source: Source, encoding: str = "utf-8") -> Iterator[Read]:
             with source.open() as stream:
                 yield from _read_stream(stream, source, encoding)
     except InputError as error:
-        yield error
+        yield EndedEarly(str(error))
     except READ_ERRORS as error:
-        yield InputError(f"{source.name}: cannot be read: {getattr(error, 'strerror', None) or error}")
+        yield EndedEarly(f"{source.name}: cannot be read: {getattr(error, 'strerror', None) or error}")
 
 
 def with_plain_text(document: Document) -> Document:
@@ -50,17 +54,19 @@ def _read_stream(stream: IO[bytes], source: Source, encoding: str) -> Iterator[R
             yield grec.read(_whole(stream, name), name)
         case "json":
             for number, line in enumerate(decoded_lines(stream, name, encoding), 1):
-                if isinstance(line, InputError):
-                    yield line
+                if failure := _undecoded([(number, line)], name, encoding):
+                    yield failure
+                elif number == 1 and line.strip() in ("[", "{", "[{"):
+                    raise InputError(f"{name}:1: expected JSON Lines, one object a line; `jq -c` can convert this file")
                 elif line.strip():
                     yield _attempt(json_lines.read_line, line, f"{name}:{number}", f"{stem}-{number}")
         case "conll":
-            for block in conll.split_documents(_strict(decoded_lines(stream, name, encoding))):
-                yield _attempt(conll.read, block, name)
+            for block in conll.split_documents(decoded_lines(stream, name, encoding)):
+                yield _undecoded(block, name, encoding) or _attempt(conll.read, block, name)
         case "conllu":
-            blocks = conllu.split_documents(_strict(decoded_lines(stream, name, encoding)))
-            for number, block in enumerate(blocks):
-                yield _attempt(conllu.read, block, name, f"{stem}-{number + 1}" if number else stem)
+            for number, block in enumerate(conllu.split_documents(decoded_lines(stream, name, encoding))):
+                default_id = f"{stem}-{number + 1}" if number else stem
+                yield _undecoded(block, name, encoding) or _attempt(conllu.read, block, name, default_id)
         case "mediawiki":
             for page in read_pages(stream, name):
                 if page.redirect is None:
@@ -76,11 +82,8 @@ def _attempt(read: Callable[..., Document], *arguments: Any) -> Read:
         return error
 
 
-def _strict(lines: Iterable[str | InputError]) -> Iterator[str]:
-    for line in lines:
-        if isinstance(line, InputError):
-            raise line
-        yield line
+def _undecoded(lines: conll.Lines, name: str, encoding: str) -> InputError | None:
+    return next((wrong_encoding(name, number, encoding) for number, line in lines if UNDECODED.search(line)), None)
 
 
 def _whole(stream: IO[bytes], name: str) -> bytes:

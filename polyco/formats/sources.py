@@ -95,7 +95,14 @@ def _members(path: Path) -> Iterator[tuple[str, Callable[[], IO[bytes]]]]:
         archive = zipfile.ZipFile(path)
     except zipfile.BadZipFile as error:
         raise InputError(f"{path}: not a zip file, or a damaged one") from error
-    yield from ((x.filename, partial(archive.open, x)) for x in archive.infolist() if not x.is_dir())
+    yield from ((x.filename, partial(_open_member, archive, x)) for x in archive.infolist() if not x.is_dir())
+
+
+def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
+    try:
+        return archive.open(member)
+    except RuntimeError as error:  # A password, or a compression method that Python lacks.
+        raise OSError("it is encrypted, or compressed in a way that Python cannot read; unpack it first") from error
 
 
 def _is_dataset(path: Path) -> bool:

@@ -9,14 +9,14 @@ from typing import IO
 
 from polyco.errors import InputError
 
-_UNDECODED = re.compile("[\0\udc80-\udcff]")
+UNDECODED = re.compile("[\0\udc80-\udcff]")
 
 
 def _codec(encoding: str) -> str:
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
-def _wrong_encoding(name: str, line: int, encoding: str) -> InputError:
+def wrong_encoding(name: str, line: int, encoding: str) -> InputError:
     return InputError(
         f"{name}:{line}: not {encoding} text; name its encoding with --encoding, such as cp1252 or utf-16"
     )
@@ -27,10 +27,11 @@ def decode(data: bytes, name: str, encoding: str = "utf-8") -> str:
     try:
         text = data.decode(_codec(encoding))
     except UnicodeError as error:
-        raise _wrong_encoding(name, 1 + data.count(b"\n", 0, getattr(error, "start", 0)), encoding) from error
+        raise wrong_encoding(name, 1 + data.count(b"\n", 0, getattr(error, "start", 0)), encoding) from error
     # UTF-16 without a byte-order mark is valid UTF-8, full of NULs.
     if "\0" in text:
-        raise _wrong_encoding(name, 1 + text.count("\n", 0, text.index("\0")), encoding)
+        line = 1 + text.count("\n", 0, text.index("\0"))
+        raise InputError(f"{name}:{line}: has a NUL character; if the file is UTF-16, say so with --encoding")
     return text
 
 
@@ -38,13 +39,13 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
     return decode(path.read_bytes(), str(path), encoding)
 
 
-def decoded_lines(stream: IO[bytes], name: str, encoding: str) -> Iterator[str | InputError]:
-    """A line that cannot be decoded gives an error in its place. One with a NUL ends the file."""
+def decoded_lines(stream: IO[bytes], name: str, encoding: str) -> Iterator[str]:
+    """`UNDECODED` matches a line that could not be decoded, so that only its document need fail."""
     number = 0
     try:
         for number, line in enumerate(io.TextIOWrapper(stream, _codec(encoding), "surrogateescape"), 1):
-            if "\0" in line:
-                raise _wrong_encoding(name, number, encoding)
-            yield _wrong_encoding(name, number, encoding) if _UNDECODED.search(line) else line
+            if number == 1 and "\0" in line:
+                raise wrong_encoding(name, number, encoding)
+            yield line
     except UnicodeError as error:
-        raise _wrong_encoding(name, number + 1, encoding) from error
+        raise wrong_encoding(name, number + 1, encoding) from error

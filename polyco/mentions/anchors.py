@@ -7,7 +7,7 @@ from typing import NamedTuple
 from polyco.analysis.lexicon import PERSON, fold, shape
 from polyco.analysis.names import DOUBTFUL, Name
 from polyco.analysis.text import NOUN_TAGS, PROPER_TAGS, Text
-from polyco.english import COPULAS, KIN, PARTICLES, RELATIVES, TITLES
+from polyco.english import COPULAS, KIN, NUMERALS, PARTICLES, RELATIVES, TITLES
 from polyco.model.ranker import Row
 
 # Names that the CRF finds this much less like a person than like something else are not looked at again.
@@ -102,12 +102,22 @@ def is_ordinary_opener(context: Context, anchor: Anchor) -> bool:
     return text.bounds_at(token)[0] == token and not is_name_elsewhere
 
 
+def _is_regnal(text: Text, start: int, end: int) -> bool:
+    """ "Edward VI", which the CRF may take for a sequel or a ship."""
+    if NUMERALS.isdisjoint(text.lower[start + 1 : end + 1]):
+        return False
+    numerals = (i for i in range(start + 1, end + 1) if text.words[i].isupper() and text.lower[i] in NUMERALS)
+    return any(text.entries[numeral - 1].first >= 2 and text.entries[numeral - 1].common <= 2 for numeral in numerals)
+
+
 def _may_be_person(context: Context, name: Name) -> bool:
     if name.label in ("PERS", DOUBTFUL):
         return True
     if name.label in ("DATE", "TIME"):
         return False
     last = name.end - 1
+    if _is_regnal(context.text, name.start, name.end):
+        return True
     if context.in_title(last) or context.in_title(name.start) and name.start < 2:
         return True
     is_likely = name.margin > _LEAST_MARGIN or context.text.words[last] in context.in_people
@@ -195,6 +205,7 @@ def name_features(context: Context, anchor: Anchor) -> Row:
         "elsewhere a person": min(context.in_people[word] - own, 3),
         "elsewhere not": min(context.in_others[word] - (label not in ("PERS", DOUBTFUL, "none")), 2),
         "part of a full name": end - start == 1 and word in context.in_full_names,
+        "regnal": _is_regnal(text, start, end),
         "after a title": text.lower[start - 1].rstrip(".") in TITLES,
         "after a particle": text.lower[start - 1] in PARTICLES,
         "usual gender": f"{first.female} {end - start > 1}",

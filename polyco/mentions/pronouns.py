@@ -11,6 +11,7 @@ RELATIVE = words("who whom whose")
 FIRST_PERSON = frozenset(word for word, pronoun in PRONOUNS.items() if pronoun.person == 1)
 THEY = frozenset(word for word, pronoun in PRONOUNS.items() if pronoun.agreement == PLURAL)
 IMPERSONAL = THEY | {word for word, pronoun in PRONOUNS.items() if pronoun.agreement == NEUTER}
+_EITHER = ({"he", "she"}, {"his", "her"}, {"him", "her"}, {"his", "hers"}, {"himself", "herself"})
 _PRONOUN_TAGS = frozenset({"PRP", "PRP$", "WP", "WP$", "WDT"})
 
 
@@ -20,8 +21,15 @@ def find_pronouns(text: Text, wanted: Container[str]) -> list[Ref]:
     return [pronoun_ref(text, token) for token in tokens if _is_pronoun(text, token, token in named)]
 
 
+def _is_generic(text: Text, token: int, step: int) -> bool:
+    """ "his or her" and "he/she" are nobody in particular."""
+    return text.lower[token + step] in ("or", "/") and {text.lower[token], text.lower[token + 2 * step]} in _EITHER
+
+
 def _is_pronoun(text: Text, token: int, is_named: bool) -> bool:
     word = text.words[token]
+    if _is_generic(text, token, 1) or _is_generic(text, token, -1):
+        return False
     if word.islower() and word in PERSONAL and not (is_named and text.inside[token] % 2):
         return True
     if text.bounds_at(token)[0] == token:

@@ -7,6 +7,8 @@ from polyco.analysis.text import NOUN_TAGS, Text
 from polyco.english import FEMALE, MALE, NEUTER, PLURAL, PRONOUNS, TITLES, UNKNOWN, Pronoun
 
 _NOUN_GENDERS = {MAN: MALE, WOMAN: FEMALE}
+# The tagger takes these for nouns, but nobody owns them in "saw her yesterday".
+_TIME_ADVERBS = frozenset({"yesterday", "today", "tomorrow", "tonight"})
 _RELATIVE = Pronoun(3, UNKNOWN, "relative")
 
 
@@ -90,9 +92,8 @@ def pronoun_ref(text: Text, token: int) -> Ref:
     word = text.lower[token]
     pronoun = PRONOUNS.get(word, _RELATIVE)
     possessor = pronoun.form == "possessive" or word == "whose"
-    if word == "her" and (
-        text.tags[token] == "PRP$" or text.tags[token + 1] in NOUN_TAGS and text.tags[token] != "PRP"
-    ):
+    is_determiner = text.tags[token] == "PRP$" or text.tags[token + 1] in NOUN_TAGS and text.tags[token] != "PRP"
+    if word == "her" and is_determiner and text.lower[token + 1] not in _TIME_ADVERBS:
         pronoun, possessor = pronoun._replace(form="possessive"), True
     kind = "thing" if pronoun.agreement in (NEUTER, PLURAL) else "person"
     sentence = text.sentence_of[token]

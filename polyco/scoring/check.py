@@ -6,6 +6,7 @@ The organisers' DTD is not available, so this is not validation against it.
 import re
 from collections import Counter
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from polyco.errors import InputError
@@ -34,6 +35,8 @@ _PARENTS = {"REF": ("PARAGRAPH", "REFEX"), "REFEX": ("REF",)}
 def check_run(inputs: str, run: str) -> tuple[int, list[str]]:
     """The number of input files, and every problem with its place."""
     expected = {str(source.relative): source for source in find_sources(inputs) if source.format == "grec"}
+    if Path(inputs).resolve() in Path(run).resolve().parents:
+        expected = {x: y for x, y in expected.items() if not Path(y.name).resolve().is_relative_to(Path(run).resolve())}
     if not expected:
         raise InputError(f"{inputs}: no GREC files")
     strays: list[str] = []

@@ -4,7 +4,7 @@ from collections import Counter
 
 from polyco.document import Document
 from polyco.formats.grec import function_of
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 from polyco.pipeline import Pipeline, Settings
 from training import gold
 from training.benchmark.tables import compare, table

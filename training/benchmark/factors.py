@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 from polyco.resolvers import hobbs
 from polyco.resolvers.factors import ALGORITHMS, FILTERS, PREFERENCES, candidates_for, parse_algorithm
 from training import gold

@@ -1,6 +1,6 @@
 """How often each COCKTAIL heuristic fires on GUM dev (all entities) and GREC dev, and how often it is right."""
 
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 from polyco.pipeline import Pipeline, Settings
 from training import gold
 from training.benchmark.tables import table

@@ -1,7 +1,7 @@
 """The default system on GREC's longer training texts with several people, by five-fold cross-validation."""
 
 from polyco.document import Document
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 from polyco.model.ranker import Ranker
 from polyco.pipeline import Pipeline, Settings
 from polyco.scoring.comparison import Comparison

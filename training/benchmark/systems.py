@@ -1,7 +1,7 @@
 """All four systems on GREC, GAP, GUM and the small cases."""
 
 from polyco.api import Resolver
-from polyco.model.parts import Model
+from polyco.loaded_model import Model
 from polyco.pipeline import Pipeline, Settings
 from training import gold
 from training.benchmark.gap import score_gap

@@ -15,8 +15,8 @@ from joblib import Parallel, delayed
 from polyco.analysis.lexicon import fold
 from polyco.document import Document
 from polyco.english import FEMALE, MALE, UNKNOWN
+from polyco.loaded_model import Model
 from polyco.mentions.ref import Ref
-from polyco.model.parts import Model
 from polyco.model.ranker import Row
 from polyco.pipeline import Pipeline, Settings
 from polyco.resolvers.discourse import NEW, Chain, Discourse, Link

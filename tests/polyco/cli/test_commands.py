@@ -149,3 +149,26 @@ def test_bad_settings(cli, options, message):
 def test_explain_shows_candidates_and_reasons(cli):
     output = cli("explain", "-", "--mention", "he", stdin="Paul Iven met Mark Dale. He smiled.").stdout
     assert all(words in output for words in ("Paul Iven  (chosen)", "Mark Dale", "the winner gains"))
+
+
+def test_a_file_cut_short_leaves_the_old_output(cli, tmp_path):
+    (tmp_path / "in.jsonl.gz").write_bytes(gzip.compress(LINES.encode() * 400)[:-10])
+    (tmp_path / "out.jsonl").write_text("old")
+    errors = cli("tag", tmp_path / "in.jsonl.gz", "-o", tmp_path / "out.jsonl", status=1).stderr
+    assert "the rest was not read" in errors and "left from an earlier run" in errors
+    assert (files(tmp_path), (tmp_path / "out.jsonl").read_text()) == (["in.jsonl.gz", "out.jsonl"], "old")
+
+
+def test_a_bad_byte_fails_only_its_conll_document(cli, tmp_path):
+    block = "#begin document ({}); part 000\nd 0 0 {} -\n#end document\n"
+    (tmp_path / "in.conll").write_text(block.format("a", "Zoë") + block.format("b", "Ann"), encoding="latin-1")
+    result = cli("tag", tmp_path / "in.conll", status=1)
+    assert "in.conll:2: not utf-8" in result.stderr and parsed(result.stdout)[0]["id"] == "b"
+
+
+def test_the_outputs_suffix_picks_the_format(cli, samples, tmp_path):
+    cli("tag", samples / "input", samples / "story.txt", "-o", tmp_path / "all.jsonl")
+    cli("tag", samples / "story.txt", "-o", tmp_path / "page.html")
+    assert len(parsed((tmp_path / "all.jsonl").read_text())) == 3
+    assert (tmp_path / "page.html").read_text().startswith("<!DOCTYPE html>")
+    cli("score", tmp_path / "all.jsonl", "--html", tmp_path / "all.jsonl", tmp_path / "all.jsonl", status=2)

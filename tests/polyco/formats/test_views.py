@@ -19,6 +19,7 @@ from polyco.formats.wikitext import extract_prose
         ("Tom Reed called his wife. She came.", "Tom Reed called Tom Reed's wife. Tom Reed's wife came."),
         ("Ann Lee, who fell, blamed herself.", "Ann Lee, who fell, blamed herself."),
         ("Ann Lee married Tom Reed. They're happy.", "Ann Lee married Tom Reed. Ann Lee and Tom Reed are happy."),
+        ("Ann Lee left. Tom Reed saw her yesterday.", "Ann Lee left. Tom Reed saw Ann Lee yesterday."),
         ("He left.", "He left."),
     ],
 )
