@@ -19,8 +19,8 @@ from training.workspace import Workspace
 
 RECIPES = {
     "names": Recipe(epochs=8),
-    "nouns": Recipe(epochs=15, rate=0.06),
-    "left": Recipe(epochs=20, rate=0.06),
+    "nouns": Recipe(epochs=9, rate=0.06, min_count=6),
+    "left": Recipe(epochs=12, rate=0.06, dropout=0.2, min_count=6),
     "right": Recipe(epochs=25, rate=0.06),
 }
 Examples = dict[str, list[Example]]
@@ -28,13 +28,13 @@ _YES, _NO = frozenset({0}), frozenset({1})
 
 
 def run(workspace: Workspace) -> None:
-    others = [*gold.gum(workspace, "train"), *gold.gap(workspace, "development")]
-    for name, part in fit(Model(workspace.out), gold.grec(workspace, "train/key"), others).items():
+    gum = gold.gum(workspace, "train")
+    for name, part in fit(Model(workspace.out), gold.grec(workspace, "train/key"), gum).items():
         workspace.save(f"ranker-{name}", part)
 
 
-def fit(model: Model, grec: Sequence[Document], others: Sequence[Document]) -> dict[str, Part]:
-    examples = collect(model, [*half_untitled(grec), *others])
+def fit(model: Model, grec: Sequence[Document], gum: Sequence[Document]) -> dict[str, Part]:
+    examples = collect(model, [*half_untitled(grec), *gum])
     return {name: train(name, examples[name], recipe) for name, recipe in RECIPES.items()}
 
 
@@ -44,7 +44,7 @@ def half_untitled(documents: Sequence[Document]) -> list[Document]:
 
 
 def collect(model: Model, documents: Sequence[Document], complete: bool = False) -> Examples:
-    """GREC teaches everything. Other corpora have other ideas of a mention, and teach less, under their own name.
+    """GREC teaches everything. GUM has another idea of a mention, and teaches only names and left edges.
 
     With `complete`, every document's idea of a mention is the one to learn.
     """
@@ -52,18 +52,19 @@ def collect(model: Model, documents: Sequence[Document], complete: bool = False)
     for document, text in zip(documents, analyse(model, documents)):
         context, answers, kind = Context(text), Answers(document, text), document.layout.format
         if not complete:
-            context.convention = {"grec": ARTICLE, "conllu": GENERAL}.get(kind, kind)
+            context.convention = ARTICLE if kind == "grec" else GENERAL
         lists_singletons = kind not in ("conll", "jsonlines")
         claimed: set[Marked] = set()
         for anchor in sorted(find_anchors(context), key=lambda anchor: anchor.label == "noun"):
             marked = answers.at(anchor.end - 1) or answers.at(anchor.start)
             if kind != "grec" and not complete:
                 is_person = marked is not None and marked.entity.type == "person"
-                if anchor.label != "noun" and (is_person or kind == "conllu"):
+                if anchor.label != "noun":
                     examples["names"].append(Example([name_features(context, anchor)], _YES if is_person else _NO))
-                if marked and is_person and kind == "conllu" and marked not in claimed:
+                if marked and is_person and marked not in claimed:
                     claimed.add(marked)
-                    examples["left"] += _edge(left_options(context, anchor), marked.start, anchor.start)
+                    options: Options = [(x, {**row, "convention": GENERAL}) for x, row in left_options(context, anchor)]
+                    examples["left"] += _edge(options, marked.start, anchor.start)
             elif marked not in claimed and not _belongs_to_another(text, anchor, marked):
                 task, features = ("nouns", noun_features) if anchor.label == "noun" else ("names", name_features)
                 # Where people mentioned once are left out, an unmarked name may well be a person.

@@ -10,7 +10,7 @@ SOURCES = [
             "mentions, links",
             "texts CC BY-SA; no licence for the annotations came with the copies used",
         ),
-        ("GAP development set (Webster and others 2018)", "mentions, links", "Apache-2.0"),
+        ("GAP development set (Webster and others 2018)", "links", "Apache-2.0"),
         ("WordNet 3.0 and its Brown information content", "noun classes, consistency checks", "WordNet licence"),
         ("US Social Security Administration first names", "first names, gender prior", "public domain"),
         ("Pantheon (MIT Media Lab)", "gender prior", "drawn from Wikipedia, CC BY-SA"),

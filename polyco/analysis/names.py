@@ -68,7 +68,7 @@ def agree_within_text(names: list[Name], words: list[str], entries: list[Entry])
 
     A lone word that begins or ends a person's full name is that person: "Ada Paris ... Paris said".
     """
-    names = [_trimmed(name, words) if name.label == "PERS" else name for name in names]
+    names = [_trimmed(name, words, entries) if name.label == "PERS" else name for name in names]
     margins: dict[tuple[str, ...], list[float]] = defaultdict(list)
     spellings = [tuple(words[name.start : name.end]) for name in names]
     for name, spelling in zip(names, spellings):
@@ -93,16 +93,21 @@ def agree_within_text(names: list[Name], words: list[str], entries: list[Entry])
     return agreed
 
 
-def _trimmed(name: Name, words: list[str]) -> Name:
+def _trimmed(name: Name, words: list[str], entries: list[Entry]) -> Name:
     """A person's name starts with a letter and ends in a capitalised word. Stray marks are nobody."""
     start, end = name.start, name.end
     while end - start > 1 and words[end - 1].lower() == words[end - 1]:
         end -= 1
-    while end - start > 1 and not words[start][0].isalpha():
+    while end - start > 1 and (not words[start][0].isalpha() or _is_function_word(entries[start])):
         start += 1
     if not words[start][0].isalpha():
         return Name(name.start, name.end, "PROD", -_LEAST_MARGIN * 2)
     return name if (start, end) == name[:2] else name._replace(start=start, end=end)
+
+
+def _is_function_word(entry: Entry) -> bool:
+    """Such as the "Later" that opens a sentence."""
+    return entry.common == 5 and not (entry.first or entry.surname or entry.noun)
 
 
 def _plausibility(entries: list[Entry]) -> int:

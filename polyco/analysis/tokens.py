@@ -73,7 +73,7 @@ def normalise(word: str) -> str:
 def given_tokens(text: str, sentences: Sequence[Sequence[tuple[int, int]]]) -> Tokens:
     """Tokens from spans that the input supplied."""
     spans = [span for sentence in sentences for span in sentence]
-    words = [normalise(text[start:end]) for start, end in spans]
+    words = [normalise(text[start:end].strip() or " ") for start, end in spans]
     bounds = sorted({0, *accumulate(map(len, sentences))})
     return Tokens(words, [start for start, _ in spans], [end for _, end in spans], _cut_long(words, bounds))
 

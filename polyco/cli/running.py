@@ -1,9 +1,12 @@
 """A run with its progress bar, failures and summary on standard error."""
 
+import math
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -18,6 +21,32 @@ from polyco.pipeline import Settings
 _BAR_DELAY = 2
 
 
+class _Progress:
+    """The bar appears once a run has lasted a while, so that a short run does not even pay to import it."""
+
+    def __init__(self, hidden: bool) -> None:
+        self._due = math.inf if hidden else time.monotonic() + _BAR_DELAY
+        self._bar: Any = None
+
+    def update(self, totals: runner.Totals) -> None:
+        if self._bar is not None:
+            self._bar.update(totals.words - self._bar.n)
+        elif time.monotonic() > self._due:
+            from tqdm import tqdm
+
+            pause = 0.2 if sys.stderr.isatty() else 30
+            self._bar = tqdm(initial=totals.words, unit=" words", unit_scale=True, mininterval=pause, leave=False)
+
+    def report(self, failure: str) -> None:
+        if self._bar is not None:
+            self._bar.clear()
+        click.echo(f"error: {printable(failure)}", err=True)
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
 def run_routes(
     settings: Settings,
     routes: Sequence[Route],
@@ -27,32 +56,14 @@ def run_routes(
     scheduler: str | None = None,
     quiet: bool = False,
 ) -> runner.Totals:
-    from tqdm import tqdm
-
     started, job = time.monotonic(), start_job(settings)
     is_stream = out is None or Path(out).is_char_device() or Path(out).is_fifo()
     state = None if out is None or is_stream else RunState(Path(out))
-    hidden = quiet or is_stream and sys.stdout.isatty()
-    pause = 0.2 if sys.stderr.isatty() else 30
     with (
-        tqdm(unit=" words", unit_scale=True, delay=_BAR_DELAY, mininterval=pause, leave=False, disable=hidden) as bar,
-        executor(jobs, scheduler) as workers,
+        closing(_Progress(hidden=quiet or is_stream and sys.stdout.isatty())) as bar,
+        executor(jobs, scheduler) as pool,
     ):
-
-        def report(failure: str) -> None:
-            # Clearing the bar would draw it, even on a run too short to have one.
-            if time.monotonic() - started > _BAR_DELAY and not hidden:
-                bar.clear()
-            click.echo(f"error: {printable(failure)}", err=True)
-
-        totals = runner.run(
-            job,
-            items(routes, encoding),
-            workers,
-            state,
-            on_progress=lambda totals: bar.update(totals.words - bar.n),
-            on_failure=report,
-        )
+        totals = runner.run(job, items(routes, encoding), pool, state, bar.update, bar.report)
     if not quiet and (out or totals.documents + totals.failures > 1):
         click.echo(_summary(totals, time.monotonic() - started), err=True)
     return totals

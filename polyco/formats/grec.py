@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter, defaultdict
+from html import escape
 from typing import Any
-from xml.sax.saxutils import escape, quoteattr
 
 from lxml import etree
 
@@ -123,14 +123,14 @@ def write(document: Document) -> str:
     for value in (document.text, document.title, str(document.id)):
         if bad := _NOT_XML.search(value):
             raise InputError(f"XML cannot hold the character U+{ord(bad[0]):04X}; use --format json")
-    lines = [f"<TEXT ID={quoteattr(_SPACE_CONTROLS.sub(' ', str(document.id)))}>"]
+    lines = [f'<TEXT ID="{_escape(str(document.id), quote=True)}">']
     lines.append(f"<TITLE>{_escape(document.title)}</TITLE>")
     lines += [f"<PARAGRAPH>{body}</PARAGRAPH>" for body in _paragraph_bodies(document, paragraphs)]
     return _HEAD + "\n".join(lines) + "\n</TEXT>\n</GREC-ITEM>\n"
 
 
-def _escape(text: str) -> str:
-    return escape(_SPACE_CONTROLS.sub(" ", text), {"\r": "&#13;"})
+def _escape(text: str, quote: bool = False) -> str:
+    return escape(_SPACE_CONTROLS.sub(" ", text), quote).replace("\r", "&#13;")
 
 
 def _paragraph_bodies(document: Document, paragraphs: tuple[Span, ...]) -> list[str]:

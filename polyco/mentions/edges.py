@@ -3,7 +3,7 @@
 from polyco.analysis.lexicon import PERSON
 from polyco.analysis.text import NOUN_TAGS, PROPER_TAGS
 from polyco.english import GENERATIONS, HONOURS, NUMERALS, PARTICLES, RELATIVES, TITLES
-from polyco.mentions.anchors import DETERMINER_TAGS, MODIFIER_TAGS, Anchor, Context
+from polyco.mentions.anchors import ARTICLE, DETERMINER_TAGS, MODIFIER_TAGS, Anchor, Context
 from polyco.model.ranker import Row
 
 Options = list[tuple[int, Row]]
@@ -66,7 +66,8 @@ def _features(context: Context, anchor: Anchor, taken: range, beyond: int) -> Ro
         "person": "PERS" in kinds,
         "ends in a name": text.words[taken[-1]].istitle() and text.entries[taken[-1]].common <= 2,
         "in title": context.in_title(taken[-1]),
-        "convention": context.convention if taken.step < 0 else "",
+        # Spans follow GREC in any text. Training marks the examples that come from elsewhere.
+        "convention": ARTICLE if taken.step < 0 else "",
     }
 
 

@@ -27,6 +27,8 @@ from polyco.model.ranker import Ranker
 # Between these two, an anchor is a mention only if a pronoun turns out to need it.
 _SURE, _POSSIBLE = 0.5, 0.04
 _NEAR_MISS = 0.3
+# GUM, which teaches names outside articles, has few that are not people. Chosen on Re-DocRED, in log-odds.
+_CAUTION = 0.6
 
 
 def find_people(ranker: Callable[[str], Ranker], text: Text) -> list[Ref]:
@@ -85,6 +87,8 @@ def _is_plainly_a_person(context: Context, anchor: Anchor) -> bool:
 
 
 def _likelihood(context: Context, anchor: Anchor, score: float) -> float:
+    if context.convention == GENERAL and anchor.label != "noun":
+        score -= _CAUTION
     likelihood = 1 / (1 + math.exp(-score))
     if is_ordinary_opener(context, anchor):
         return min(likelihood, _NEAR_MISS)

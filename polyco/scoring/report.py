@@ -46,5 +46,7 @@ def error_page(comparisons: Sequence[Comparison], summary: str) -> str:
             html.section(comparison.key.title or str(comparison.key.id), f'<div class="columns">{columns}</div>')
         )
     legend = " ".join(f'<span class="error">{kind}</span>{count}' for kind, count in kinds.most_common())
-    top = html.section("Scores", f'<pre style="overflow:auto">{escape(summary)}</pre><p>{legend or "No errors."}</p>')
+    top = html.section(
+        "Scores", f'<pre style="overflow:auto;font-size:12px">{escape(summary)}</pre><p>{legend or "No errors."}</p>'
+    )
     return html.head() + top + "".join(sections) + html.FOOT

@@ -27,11 +27,11 @@ def measure(workspace: Workspace) -> str:
 
 def held_out_responses(workspace: Workspace, grec: list[Document]) -> list[Document]:
     """Every ranker is trained afresh for each fold, without Wikipedia's pronoun examples, which need its work files."""
-    others = [*gold.gum(workspace, "train"), *gold.gap(workspace, "development")]
+    gum, gap = gold.gum(workspace, "train"), gold.gap(workspace, "development")
     responses = list(grec)
     for fold in range(FOLDS):
         model, rest = Model(workspace.out), [document for i, document in enumerate(grec) if i % FOLDS != fold]
-        model.rankers |= {name: Ranker(part) for name, part in mentions.fit(model, rest, others).items()}
-        links.fit(model, rest, others, free=())
+        model.rankers |= {name: Ranker(part) for name, part in mentions.fit(model, rest, gum).items()}
+        links.fit(model, rest, gum + gap, free=())
         responses[fold::FOLDS] = Pipeline(Settings(), model).run(grec[fold::FOLDS])
     return responses

@@ -1,5 +1,6 @@
 """Speed by CPU time beside spaCy's small pipeline, with start-up, memory, book length and two workers."""
 
+import compileall
 import importlib.util
 import json
 import random
@@ -138,11 +139,13 @@ def _run_command(*arguments: str) -> tuple[float, float]:
 
 
 def _commands(workspace: Workspace, sets: dict[str, list[Document]]) -> list[list[object]]:
+    # As pip does when it installs. A clone may have no bytecode.
+    compileall.compile_dir(Path(pipeline.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         short, long = Path(scratch, "short.txt"), Path(scratch, "long.jsonl")
         short.write_text(sets["GAP development"][0].text, encoding="utf-8")
         long.write_text(
-            "".join(json.dumps({"text": x.text}) + "\n" for each in sets.values() for x in each) * 6, encoding="utf-8"
+            "".join(json.dumps({"text": x.text}) + "\n" for each in sets.values() for x in each) * 4, encoding="utf-8"
         )
         tag = partial(_run_command, "--model", str(workspace.out))
         start_up = sorted(tag(str(short))[0] for _ in range(5))[2]
