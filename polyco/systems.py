@@ -55,7 +55,7 @@ def declare(name: str, model: Model, algorithm: str | None = None, explain: bool
             return factors_system(model, parse_algorithm(algorithm, "custom"))
         case "factors":
             return factors_system(model, model.searched_algorithm)
-    return tuned_system(model, Linker(model.ranker, model.wordnet, explain))
+    return tuned_system(model, Linker(model.ranker, lambda: model.wordnet, explain))
 
 
 def polyco_system() -> System:
@@ -76,8 +76,8 @@ def cocktail_system(model: Model) -> System:
         pronouns=PERSONAL | RELATIVE | FIRST_PERSON,
         to_parse=every_sentence,
         cluster_names=partial(cluster_names, model.aliases),
-        personal=partial(cocktail.resolve, model.wordnet),
-        impersonal=partial(cocktail.resolve, model.wordnet),
+        personal=partial(cocktail.resolve, lambda: model.wordnet),
+        impersonal=partial(cocktail.resolve, lambda: model.wordnet),
         description=partial(nominals.resolve, model.wordnet),
     )
 

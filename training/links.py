@@ -57,7 +57,7 @@ def collect(model: Model, documents: Sequence[Document], follow_key: bool) -> Ex
 
 class _Recorder(Linker):
     def __init__(self, model: Model, follow_key: bool) -> None:
-        super().__init__(model.ranker, model.wordnet)
+        super().__init__(model.ranker, lambda: model.wordnet)
         self._follow_key = follow_key
         self.examples: Examples = defaultdict(list)
 

@@ -52,7 +52,7 @@ def analyse(model: Model, documents: Sequence[Document]) -> list[Text]:
         own = [Name(start - first, end - first, label, margin) for start, end, label, margin in own]
         padded = tokens.words + [""] * PADDING
         own_entries = entries[first:last] + [_BLANK_ENTRY] * PADDING
-        sentence_of = [n for n, (start, end) in enumerate(pairwise(tokens.bounds)) for _ in range(start, end)]
+        sentence_of = list(chain.from_iterable([n] * (b - a) for n, (a, b) in enumerate(pairwise(tokens.bounds))))
         texts.append(
             Text(
                 document.title,

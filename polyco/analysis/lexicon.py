@@ -4,9 +4,10 @@ import hashlib
 import re
 import struct
 import unicodedata
+import zlib
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -66,7 +67,9 @@ def shape(word: str) -> str:
 def _spell(word: str) -> bytes:
     lower = word.lower()
     parts = (word, lower, shape(word), lower[-1:], lower[-2:], lower[-3:], lower[-4:], lower[:3])
-    return _ROW.pack(*map(code, parts), 2 if word[0].isupper() else 1, word_key(word))
+    # The same codes either way; the first spares a Python call for each.
+    codes = map(zlib.crc32, map(str.encode, parts)) if word.isascii() else map(code, parts)
+    return _ROW.pack(*codes, 2 if word[0].isupper() else 1, word_key(word))
 
 
 class Lexicon:
@@ -108,4 +111,6 @@ class Lexicon:
 
 
 def entries_of(word_columns: Mapping[str, np.ndarray]) -> list[Entry]:
-    return list(map(Entry._make, zip(*(word_columns[name].tolist() for name in Entry._fields))))
+    rows = zip(*(word_columns[name].tolist() for name in Entry._fields))
+    # Entry._make, without its Python frame for each word.
+    return list(map(tuple.__new__, repeat(Entry), rows))  # type: ignore[arg-type]

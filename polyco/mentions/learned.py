@@ -72,7 +72,7 @@ def find_people(ranker: Callable[[str], Ranker], text: Text) -> list[Ref]:
 
 
 def _is_plainly_a_person(context: Context, anchor: Anchor) -> bool:
-    """These need no network: a hinted name, "his wife", a PERS subject and, outside articles, a full name."""
+    """These need no network: a hinted name, "his wife", a PERS subject and, outside articles, a known name."""
     text, (start, end, label, margin) = context.text, anchor
     if label == "noun":
         return is_particular_relative(context, start)
@@ -83,7 +83,8 @@ def _is_plainly_a_person(context: Context, anchor: Anchor) -> bool:
     if text.tags[end] in FINITE_TAGS and not text.inside[start]:
         return True
     is_whole = text.tags[end] not in NOUN_TAGS and not runs_on(text, end + (text.tags[end] == "POS"), start)
-    return context.convention == GENERAL and end - start > 1 and is_whole
+    is_full = end - start > 1 or text.words[start] in context.in_full_names
+    return context.convention == GENERAL and is_full and is_whole
 
 
 def _likelihood(context: Context, anchor: Anchor, score: float) -> float:

@@ -1,5 +1,6 @@
 """Poly-co's rule for pronouns: a listed word, with a pronoun's tag, outside any named entity."""
 
+from bisect import bisect_left
 from collections.abc import Container
 
 from polyco.analysis.text import Text
@@ -17,8 +18,13 @@ _PRONOUN_TAGS = frozenset({"PRP", "PRP$", "WP", "WP$", "WDT"})
 
 def find_pronouns(text: Text, wanted: Container[str]) -> list[Ref]:
     tokens = [token for token, word in enumerate(text.lower) if word in wanted]
-    named = {token for name in text.names if name.end - name.start > 1 for token in range(name.start, name.end)}
-    return [pronoun_ref(text, token) for token in tokens if _is_pronoun(text, token, token in named)]
+    return [pronoun_ref(text, token) for token in tokens if _is_pronoun(text, token, _is_in_a_name(text, token))]
+
+
+def _is_in_a_name(text: Text, token: int) -> bool:
+    following = bisect_left(text.names, (token + 1,))
+    name = text.names[following - 1] if following else None
+    return name is not None and token < name.end and name.end - name.start > 1
 
 
 def _is_generic(text: Text, token: int, step: int) -> bool:

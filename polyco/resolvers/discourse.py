@@ -40,7 +40,7 @@ class Chain:
         return _USUAL_GENDERS.get(self.lean, UNKNOWN) if self.gender == UNKNOWN else self.gender
 
     def salience_at(self, sentence: int) -> float:
-        return self.salience * 0.5 ** min(sentence - self.refs[-1].sentence, 30) if self.refs else 0.0
+        return self.salience * 0.5 ** (sentence - self.refs[-1].sentence) if self.refs else 0.0
 
 
 class Link(NamedTuple):

@@ -1,5 +1,6 @@
 """The part of WordNet's nouns that COCKTAIL's semantic checks need."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from polyco.model.bundle import Part
@@ -86,3 +87,7 @@ class WordNet:
     def _related(self, relation: str, number: int) -> list[int]:
         ends, values = self._relations[relation]
         return values[ends[number - 1] if number else 0 : ends[number]].tolist()
+
+
+# Many short texts never need WordNet, so pronoun resolvers are handed a way to get it.
+LazyWordNet = Callable[[], WordNet]

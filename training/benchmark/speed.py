@@ -94,6 +94,7 @@ def _side_by_side(workspace: Workspace, documents: Sequence[Document]) -> dict[s
 
     resolver = load(workspace.out)
     resolver.resolve("Ann Lee, who sang, met Tom Reed and his wife. The king thanked her.")
+    resolver.resolve("Ann Lee's dog bit her hand.")
     for module in [module for name, module in sys.modules.items() if name.startswith("polyco.")]:
         for cached in (value for value in vars(module).values() if hasattr(value, "cache_clear")):
             cached.cache_clear()

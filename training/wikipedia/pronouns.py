@@ -87,7 +87,7 @@ class _Recorder(Linker):
     surname = subject_gender = ""
 
     def __init__(self, model: Model) -> None:
-        super().__init__(model.ranker, model.wordnet)
+        super().__init__(model.ranker, lambda: model.wordnet)
         self.examples: list[Example] = []
 
     def personal(self, discourse: Discourse, pronoun: Ref) -> Link:

@@ -8,13 +8,13 @@ from polyco.mentions.ref import Ref
 from polyco.resolvers.cocktail.search import ACCESSIBLE_SENTENCES, has_relative_pronoun, search1, search2
 from polyco.resolvers.discourse import UNRESOLVED, Discourse, Link
 from polyco.resolvers.factors import binding
-from polyco.resolvers.wordnet import WordNet
+from polyco.resolvers.wordnet import LazyWordNet
 
 Heuristics = Iterator[tuple[str, Iterable[Ref]]]
 _WIDER_SEARCH = 25
 
 
-def resolve(wordnet: WordNet, discourse: Discourse, pronoun: Ref) -> Link:
+def resolve(wordnet: LazyWordNet, discourse: Discourse, pronoun: Ref) -> Link:
     def accepts(ref: Ref) -> bool:
         return discourse.agrees(pronoun, ref) and binding(discourse, pronoun, ref)
 
@@ -25,7 +25,7 @@ def resolve(wordnet: WordNet, discourse: Discourse, pronoun: Ref) -> Link:
 
 
 def choose(
-    wordnet: WordNet, discourse: Discourse, pronoun: Ref, accepts: Callable[[Ref], bool], sentences: int
+    wordnet: LazyWordNet, discourse: Discourse, pronoun: Ref, accepts: Callable[[Ref], bool], sentences: int
 ) -> tuple[str, Ref] | None:
     assert pronoun.pronoun
     if pronoun.pronoun.person == 1:
@@ -56,12 +56,12 @@ def _reflexive(discourse: Discourse, pronoun: Ref) -> Heuristics:
     yield "H4R", _of_kind("common", order)
 
 
-def _possessive(wordnet: WordNet, discourse: Discourse, pronoun: Ref, sentences: int) -> Heuristics:
+def _possessive(wordnet: LazyWordNet, discourse: Discourse, pronoun: Ref, sentences: int) -> Heuristics:
     order = search1(discourse, pronoun, sentences)
 
     def owns_the_like(ref: Ref) -> bool:
         nouns = _possessed(wordnet, discourse, pronoun), _possessed(wordnet, discourse, ref)
-        return all(nouns) and wordnet.same_possessor(*nouns)
+        return all(nouns) and wordnet().same_possessor(*nouns)
 
     yield "H1Pos", (ref for ref in order if ref.possessor and ref.kind != "pronoun" and owns_the_like(ref))
     yield "H2Pos", _named(discourse, order)
@@ -75,9 +75,9 @@ def possessed_token(discourse: Discourse, possessor: Ref) -> int | None:
     return next((i for i in range(possessor.end, end) if tags[i] in NOUN_TAGS and tags[i + 1] not in NOUN_TAGS), None)
 
 
-def _possessed(wordnet: WordNet, discourse: Discourse, possessor: Ref) -> str:
+def _possessed(wordnet: LazyWordNet, discourse: Discourse, possessor: Ref) -> str:
     token = possessed_token(discourse, possessor)
-    return "" if token is None else wordnet.lemma(discourse.text.lower[token], discourse.text.tags[token] == "NNS")
+    return "" if token is None else wordnet().lemma(discourse.text.lower[token], discourse.text.tags[token] == "NNS")
 
 
 def _third_person(discourse: Discourse, pronoun: Ref, sentences: int) -> Heuristics:

@@ -13,7 +13,7 @@ from polyco.resolvers.naming import display_name
 from polyco.resolvers.predication import apposed_to
 from polyco.resolvers.tuned.other_features import description_rows, relative_rows
 from polyco.resolvers.tuned.pronoun_features import pronoun_rows
-from polyco.resolvers.wordnet import WordNet
+from polyco.resolvers.wordnet import LazyWordNet
 
 _MAX_CANDIDATES = 7
 _CHAINS_SCANNED = 30
@@ -28,7 +28,7 @@ _REASONS = 3
 class Linker:
     """Training overrides `decide` to collect examples."""
 
-    def __init__(self, ranker: Callable[[str], Ranker], wordnet: WordNet, explain: bool = False) -> None:
+    def __init__(self, ranker: Callable[[str], Ranker], wordnet: LazyWordNet, explain: bool = False) -> None:
         self.ranker, self.wordnet, self._explain = ranker, wordnet, explain
 
     def personal(self, discourse: Discourse, pronoun: Ref) -> Link:

@@ -47,9 +47,8 @@ class _Clustering:
         self.titular: Chain | None = None
 
     def add_full_name(self, ref: Ref, name: PersonName, previous: Ref | None) -> None:
-        self._join(
-            ref, name, *next(self._bearers_of_full_name(ref, name, previous), (Chain("person"), "first-mention"))
-        )
+        found = next(self._bearers_of_full_name(ref, name, previous), None)
+        self._join(ref, name, *found or (Chain("person"), "first-mention"))
 
     def _bearers_of_full_name(self, ref: Ref, name: PersonName, previous: Ref | None) -> Iterator[tuple[Chain, str]]:
         for chain in self._latest(self.by_form[name], self.bearers[name.words[-1]], self.bearers[name.words[0]]):
@@ -89,7 +88,7 @@ class _Clustering:
 
     def add_short_name(self, ref: Ref, name: PersonName, previous: Ref | None) -> None:
         word = name.words[0]
-        chain, rule = next(self._bearers_of_short_name(ref, name, previous), (Chain("person"), "first-mention"))
+        chain, rule = next(self._bearers_of_short_name(ref, name, previous), None) or (Chain("person"), "first-mention")
         if not chain.names and self.title and not self.titular and word in self.title.words:
             self.titular = chain
             self._index(self.title, chain)
@@ -167,7 +166,10 @@ class _Clustering:
         return self.discourse.chain_of[previous]
 
     def _latest(self, *indexes: dict[Chain, None]) -> list[Chain]:
-        return list(dict.fromkeys(chain for index in indexes for chain in islice(reversed(index), _BEARERS)))
+        latest: list[Chain] = []
+        for index in filter(None, indexes):
+            latest += islice(reversed(index), _BEARERS)
+        return list(dict.fromkeys(latest))
 
     def _join(self, ref: Ref, name: PersonName, chain: Chain, rule: str) -> None:
         self.discourse.name(ref, chain, rule)
@@ -175,9 +177,12 @@ class _Clustering:
 
     def _index(self, name: PersonName, chain: Chain) -> None:
         self.forms[chain].add(name)
-        person = self.aliases.person(name)
-        parts = [part for word in name.words if "-" in word for part in word.split("-")]
-        keys = (*name.words, *parts, *(() if person is None else (person,)))
-        for index in (self.by_form[name], *(self.bearers[key] for key in keys)):
+        keys: list[str | int] = [*name.words]
+        for word in name.words:
+            if "-" in word:
+                keys += word.split("-")
+        if (person := self.aliases.person(name)) is not None:
+            keys.append(person)
+        for index in (self.by_form[name], *map(self.bearers.__getitem__, keys)):
             index.pop(chain, None)
             index[chain] = None

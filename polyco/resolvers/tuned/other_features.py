@@ -10,7 +10,7 @@ from polyco.model.ranker import Row
 from polyco.resolvers import factors
 from polyco.resolvers.discourse import Chain, Discourse
 from polyco.resolvers.tuned.pronoun_features import scale
-from polyco.resolvers.wordnet import WordNet
+from polyco.resolvers.wordnet import LazyWordNet
 
 
 def relative_rows(discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]) -> list[Row]:
@@ -46,13 +46,13 @@ def relative_rows(discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]) -
     return rows
 
 
-def description_rows(wordnet: WordNet, discourse: Discourse, ref: Ref, chains: Sequence[Chain]) -> list[Row]:
+def description_rows(wordnet: LazyWordNet, discourse: Discourse, ref: Ref, chains: Sequence[Chain]) -> list[Row]:
     text = discourse.text
     noun = text.lower[ref.head]
     rows: list[Row] = []
     for recency, chain in enumerate(chains):
         last = chain.refs[-1]
-        is_kind = noun not in chain.nouns and any(wordnet.is_kind_of(other, noun) for other in chain.nouns)
+        is_kind = noun not in chain.nouns and any(wordnet().is_kind_of(other, noun) for other in chain.nouns)
         rows.append(
             {
                 "noun": "same" if noun in chain.nouns else "kind" if is_kind else "other" if chain.nouns else "none",

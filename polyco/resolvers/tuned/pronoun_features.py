@@ -13,7 +13,7 @@ from polyco.resolvers import factors, hobbs
 from polyco.resolvers.cocktail import pronouns as cocktail
 from polyco.resolvers.discourse import Chain, Discourse
 from polyco.resolvers.syntax import Site, c_commands
-from polyco.resolvers.wordnet import WordNet
+from polyco.resolvers.wordnet import LazyWordNet
 
 _SENTENCES_BACK = 2
 _SMALL = [0, 1, 2, 3, 4, 4, 5, 5, 5, 5, *[6] * 6, *[7] * 9, *[8] * 15, *[9] * 30]
@@ -24,7 +24,7 @@ def scale(count: int) -> int:
     return _SMALL[count] if count < len(_SMALL) else 10
 
 
-def pronoun_rows(wordnet: WordNet, discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]) -> list[Row]:
+def pronoun_rows(wordnet: LazyWordNet, discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]) -> list[Row]:
     """The hottest code in the default system: one flat dictionary for each candidate, and few calls."""
     text, chain_of, sites = discourse.text, discourse.chain_of, discourse.sites
     lower, tags, bounds, here = text.lower, text.tags, text.tokens.bounds, sites[pronoun]
@@ -105,7 +105,7 @@ def pronoun_rows(wordnet: WordNet, discourse: Discourse, pronoun: Ref, chains: S
 
 
 def _other_opinions(
-    wordnet: WordNet, discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]
+    wordnet: LazyWordNet, discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]
 ) -> tuple[list[Chain], str, Chain, Chain | None]:
     """The candidates in Hobbs's order, COCKTAIL's heuristic and choice, and the latest to be a subject."""
     if len(chains) == 1:
