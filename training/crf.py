@@ -1,5 +1,7 @@
 """Train a CRF with sklearn-crfsuite and compile it into the weight tables that polyco decodes."""
 
+import ctypes
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -57,6 +59,8 @@ def fit(examples: Examples, title: str, min_count: int = 1, **options: Any) -> s
         for piece in progress(slices, f"{title}: features"):
             yield [list(filter(None, map(names.get, row))) for row in examples.keys[piece].tolist()]
 
+    # CRFsuite shuffles with C's rand(). From its initial seed, a stage gives one result alone or after others.
+    ctypes.CDLL(None if os.name == "posix" else "ucrtbase").srand(1)
     with tqdm(desc=f"{title}: iterations", total=options["max_iterations"], mininterval=2) as bar:
         crf = sklearn_crfsuite.CRF(all_possible_transitions=True, trainer_cls=_reporting_to(bar), **options)
         return crf.fit(features(), (examples.labels[piece].tolist() for piece in slices))

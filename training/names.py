@@ -66,7 +66,7 @@ def run(workspace: Workspace) -> None:
         kept = (is_users | _worth_keeping(words, labels, chance)) & (labels != UNTYPED)
         examples.append(Examples.of(words, labels, TEMPLATES).keeping(kept))
     crf = fit(Examples.joined(examples), "name CRF", 3, algorithm="pa", c=0.01, max_iterations=workspace.size(6, 4))
-    workspace.save("names", compile_crf(crf, TEMPLATES, min_weight=0.01))
+    workspace.save("names", compile_crf(crf, TEMPLATES, min_weight=0.001 if workspace.quick else 0.01))
 
 
 def _listed_names(workspace: Workspace) -> dict[str, list[str]]:

@@ -105,15 +105,17 @@ def brackets_of(root: Node) -> list[Bracket]:
 
 def _train(sets: list[tuple[Examples, Examples]], extra: list[str], workspace: Workspace) -> list[Part]:
     passes = workspace.size(10, 3)
+    # Little data gives small weights, and few enough to keep.
+    min_weight = 0.04 if workspace.teacher else 0.001
     return Parallel(n_jobs=workspace.size(2, 1))(
-        delayed(_train_chunker)(Examples.joined(examples), templates + extra, passes)
+        delayed(_train_chunker)(Examples.joined(examples), templates + extra, passes, min_weight)
         for examples, templates in zip(zip(*sets), (BASE, UPPER))
     )
 
 
-def _train_chunker(examples: Examples, templates: list[str], passes: int) -> Part:
+def _train_chunker(examples: Examples, templates: list[str], passes: int, min_weight: float) -> Part:
     crf = fit(examples, "chunker", 2, algorithm="pa", c=0.02, max_iterations=passes)
-    return compile_crf(crf, templates, min_weight=0.04)
+    return compile_crf(crf, templates, min_weight)
 
 
 def _examples(

@@ -49,4 +49,4 @@ def run(workspace: Workspace) -> None:
         labels = np.array(TAGS)[tag(teacher, wikipedia)]
         examples = examples * _GUM_REPEATS + [Examples.of(wikipedia, labels, TEMPLATES)]
     crf = fit(Examples.joined(examples), "tagger", 2, algorithm="pa", c=0.02, max_iterations=workspace.size(8, 3))
-    workspace.save("tagger", compile_crf(crf, TEMPLATES, min_weight=0.03))
+    workspace.save("tagger", compile_crf(crf, TEMPLATES, min_weight=0.03 if workspace.teacher else 0.001))

@@ -38,7 +38,7 @@ def test_adapting_learns_the_users_conventions(cli, tmp_path, name):
     rows = (json.dumps({"id": n, "text": f"We thanked the young painter {x}. She left."}) for n, x in enumerate(people))
     cli("tag", "-", "--system", "polyco", "--format", name, "-o", tmp_path / "key", stdin="\n".join(rows))
     table = run(adapt.main, tmp_path / "key", "-o", tmp_path / "mine").splitlines()
-    before, after = (float(line.split()[-1]) for line in table[-2:])
+    before, after = (float(line.split()[-1]) for line in table if line.startswith(("before", "after")))
     assert after > before
     result = polyco.resolve("We thanked the young painter Jane Reed. She left.", model=tmp_path / "mine")
     assert result.entities[0].mentions[0].text == "Jane Reed"

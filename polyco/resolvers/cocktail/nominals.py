@@ -66,6 +66,7 @@ class _Nominal:
             (x for x in near_nouns if self._is_anchored(x) and wordnet.resnik(self._lemma(x), noun) >= _CONSISTENT),
         )
         yield "H7Nom", (x for x in near if discourse.sites[x].role == "object" and self._is_verb_of(noun, x))
+        yield "H8Nom", self._adjuncts_of_source_verb()
         yield (
             "H9Nom",
             (x for x in near_nouns if ref.type in _CATEGORIES and wordnet.is_coercion(self._lemma(x), noun)),
