@@ -28,7 +28,6 @@ from training.benchmark.tables import table
 from training.workspace import SEED, Workspace
 
 _ARTICLES_PER_DUMP = 16
-_REPEATS = 3
 _TURNS = 4
 _STAGES = {
     "tokens and sentences": (analyser, "tokenise"),
@@ -168,13 +167,12 @@ def _book(workspace: Workspace, snippets: Sequence[Document]) -> list[object]:
     texts = [document.text for document in snippets] * 2
     words = "\n\n".join(random.Random(SEED).sample(texts[: len(snippets)], len(snippets)) + texts).split(" ")
     resolver = load(workspace.out)
-    people = len(resolver.resolve(" ".join(words[:150_000])).entities)
-    short, long = (
-        min(_cpu_seconds(partial(resolver.resolve, " ".join(words[:size]))) for _ in range(_REPEATS))
-        for size in (15_000, 150_000)
+    book = " ".join(words[:150_000])
+    tenths = [" ".join(words[start : start + 15_000]) for start in range(0, 150_000, 15_000)]
+    people = len(resolver.resolve(book).entities)
+    # The same words in ten texts, half before and half after, so that a busy host slows both sides alike.
+    before, long, after = (
+        sum(_cpu_seconds(partial(resolver.resolve, text)) for text in each) for each in (tenths[:5], [book], tenths[5:])
     )
-    return [
-        f"one text of 150,000 words ({people:,} people) against 15,000",
-        "12×",
-        f"{long / short:.1f}× ({long:.1f} s)",
-    ]
+    ratio = 10 * long / (before + after)
+    return [f"one text of 150,000 words ({people:,} people) against 15,000", "12×", f"{ratio:.1f}× ({long:.1f} s)"]
