@@ -82,3 +82,8 @@ COMMUNICATION_VERBS = words(
     "insists insisted declare declares declared comment comments commented report reports reported answer "
     "answers answered warn warns warned"
 )
+
+
+def is_title(word: str) -> bool:
+    """`word` is in lower case, with or without its full stop."""
+    return word.rstrip(".") in TITLES

@@ -61,10 +61,9 @@ class Hints:
             if start < position or word not in self._first_words:
                 continue
             for end in (start + length for length in self._lengths if start + length <= text.bounds_at(start)[1]):
-                outer = around.get(start)
                 # The alias "Ada" is not a mention within "Ada Byron" or "Ada Street".
-                is_part = outer and outer.start <= start and end <= outer.end and outer.end - outer.start > end - start
-                if tuple(text.words[start:end]) in self._people and not (is_part and end - start == 1):
+                is_part = end - start == 1 and start in around and around[start].end - around[start].start > 1
+                if tuple(text.words[start:end]) in self._people and not is_part:
                     found.append(Name(start, end, "PERS", HINTED))
                     people[end - 1] = self._people[tuple(text.words[start:end])]
                     position = end

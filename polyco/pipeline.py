@@ -70,10 +70,10 @@ class Pipeline:
         self._hints = Hints(settings.hints, self.model.tokenizer)
         self._has_things = settings.entities == "all"
 
-    def run(self, documents: Sequence[Document], detailed: bool = False) -> list[Document]:
-        """The documents with their entities. `detailed` adds what some formats need: tokens, and GREC's roles."""
+    def run(self, documents: Sequence[Document], tokens: bool = False, roles: bool = False) -> list[Document]:
+        """The documents with their entities. Some formats also need their `tokens`, or GREC's finer `roles`."""
         with _collector_paused():
-            return [self.finish(*pair, detailed) for pair in zip(documents, self.prepare(documents))]
+            return [self.finish(*pair, tokens, roles) for pair in zip(documents, self.prepare(documents))]
 
     def prepare(self, documents: Sequence[Document]) -> list[Prepared]:
         for document in documents:
@@ -116,8 +116,6 @@ class Pipeline:
         cluster_by_unstacking(discourse, [ref for ref in names if ref.type != "person"])
         merge_known_people(discourse, prepared.known)
         discourse.subject = find_subject(discourse)
-        if discourse.subject:
-            discourse.subject.is_subject = True
         for ref in prepared.refs:
             if link := self._link_one(discourse, ref):
                 discourse.attach(ref, link)
@@ -139,20 +137,20 @@ class Pipeline:
             link = (relate_thing if pronoun.form == "relative" else system.impersonal)(discourse, ref)
         return link if link and link.chain else None
 
-    def finish(self, document: Document, prepared: Prepared, detailed: bool = False) -> Document:
+    def finish(self, document: Document, prepared: Prepared, tokens: bool = False, roles: bool = False) -> Document:
         discourse = self.link(prepared)
         empty_subjects = list(find_empty_subjects(discourse)) if self.settings.empty_subjects else []
         precision = self.model.rule_precision.get(self.settings.system, {})
-        entities = to_entities(document.text, discourse, precision, empty_subjects, detailed)
+        entities = to_entities(document.text, discourse, precision, empty_subjects, roles)
         layout = document.layout
-        if detailed and layout.sentences is None:
+        if tokens and layout.sentences is None:
             layout = replace(layout, sentences=_sentence_spans(document.text, prepared.text))
         return replace(document, entities=entities, layout=layout)
 
 
 @contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A batch makes many objects that all live until its end. Scanning them meanwhile costs a tenth of the time."""
+    """A batch makes many objects that all live until its end. Scanning them meanwhile frees nothing."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

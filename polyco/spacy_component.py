@@ -7,6 +7,8 @@ from spacy.language import Language
 from spacy.tokens import Doc, SpanGroup
 from spacy.util import minibatch
 
+from polyco.api import load
+
 _PREFIX = "coref_clusters_"
 
 
@@ -14,9 +16,6 @@ class PolycoComponent:
     """Everything is kept in span groups and their attrs, so a Doc serialises with no extension."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
-        # spaCy imports this module whenever it loads any pipeline, so the rest waits until now.
-        from polyco.api import load
-
         self._resolver = load(**settings)
 
     def __call__(self, doc: Doc) -> Doc:

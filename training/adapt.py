@@ -21,6 +21,7 @@ from polyco.scoring.summary import summarise
 from training import gold, links, mentions
 from training.benchmark.tables import compare
 from training.ranker import Recipe, fine_tune
+from training.sources import users_sources
 
 _RECIPE = Recipe(epochs=6, rate=0.02, min_count=2)
 _HELD_OUT_EVERY = 5
@@ -50,10 +51,7 @@ def main(keys: tuple[str, ...], out: Path, dev: str | None, model: Path, encodin
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=".adapt-") as scratch:
             pending = Path(scratch, "bundle")
             _adapt(Model(model), training, pending)
-            seal(
-                pending,
-                [*base.bundle.sources, *({"name": Path(x).name, "licence": "the user's own data"} for x in keys)],
-            )
+            seal(pending, base.bundle.sources + users_sources(keys))
             table = _before_and_after(base, Model(pending), held_out)
             pending.rename(out)
     click.echo(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyco.loaded_model import Model
-from polyco.resolvers.factors import FILTERS, PREFERENCES, candidates_for
+from polyco.resolvers.factors import PREFERENCES, candidates_for, filtered
 from training import gold
 from training.gold_discourse import replay
 from training.workspace import Workspace, progress
@@ -43,10 +43,7 @@ def _problems(workspace: Workspace) -> _Problems:
     documents = gold.gum(workspace, "train") + gold.grec(workspace, "train/key")
     costs, is_right, sizes = [], [], []
     for discourse, pronoun, chain in progress(replay(Model(workspace.out), documents, gold_trees=False), "pronouns"):
-        refs = [
-            x for x in candidates_for(discourse, pronoun) if all(f(discourse, pronoun, x) for f in FILTERS.values())
-        ]
-        if refs:
+        if refs := filtered(discourse, pronoun, candidates_for(discourse, pronoun)):
             costs += [[cost(discourse, pronoun, ref) for cost in PREFERENCES.values()] for ref in refs]
             is_right += [discourse.chain_of[ref] is chain for ref in refs]
             sizes.append(len(refs))

@@ -10,6 +10,7 @@ from polyco.loaded_model import Model
 from polyco.mentions.phrases import arrange
 from polyco.mentions.ref import Ref, name_ref, noun_ref, pronoun_ref
 from polyco.resolvers.discourse import Chain, Discourse, Link
+from polyco.resolvers.parse_needs import every_sentence
 from training.gold import Answers, Marked
 
 
@@ -18,7 +19,7 @@ def replay(model: Model, documents: Sequence[Document], gold_trees: bool) -> Ite
     texts = analyse(model, documents)
     if gold_trees:
         texts = [with_given_trees(text, document.layout.trees) for text, document in zip(texts, documents)]
-    texts = with_trees(model, texts, [range(len(text.tokens.bounds) - 1) for text in texts])
+    texts = with_trees(model, texts, [every_sentence(text, ()) for text in texts])
     for document, text in zip(documents, texts):
         entities = {_ref(text, marked): marked.entity.id for marked in Answers(document, text).marked}
         discourse = Discourse(text, arrange(sorted(entities, key=lambda ref: ref.end - ref.start)))

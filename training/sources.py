@@ -1,5 +1,8 @@
 """The credits that go into a bundle's manifest."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
 SOURCES = [
     {"name": name, "used_for": use, "licence": licence}
     for name, use, licence in (
@@ -19,3 +22,7 @@ SOURCES = [
         ("spaCy en_core_web_lg (Explosion)", "teacher for tags and trees, word classes", "MIT"),
     )
 ]
+
+
+def users_sources(locations: Iterable[str]) -> list[dict[str, str]]:
+    return [{"name": Path(location).name, "licence": "the user's own data"} for location in locations]

@@ -12,7 +12,7 @@ from polyco.analysis.tokens import Tokenizer
 from polyco.errors import InputError
 from polyco.model.bundle import Bundle, Part, seal, write_part
 from polyco.model.crf import Crf
-from training.sources import SOURCES
+from training.sources import SOURCES, users_sources
 
 SEED = 2010
 ROOT = Path(__file__).parent.parent
@@ -53,7 +53,7 @@ class Workspace:
 
     def save(self, name: str, part: Part) -> None:
         write_part(self.out, name, part)
-        seal(self.out, SOURCES + [{"name": Path(x).name, "licence": "the user's own data"} for x in self.labelled])
+        seal(self.out, SOURCES + users_sources(self.labelled))
 
     def part(self, name: str) -> Part:
         return Bundle(self.out).load(name, dict)

@@ -43,8 +43,9 @@ def find_names(crf: Crf, sentences: Sequences, first_token: int = 0) -> list[Nam
         return []
     firsts = np.flatnonzero(begins[named])
     starts, lengths = named[firsts], np.diff(firsts, append=len(named))
+    named_scores = scores[named]
     person, *others = (
-        _span_scores(crf, label, scores[named], firsts, lengths) for label in ("PERS", "ORG", "LOC", "PROD", "O")
+        _span_scores(crf, label, named_scores, firsts, lengths) for label in ("PERS", "ORG", "LOC", "PROD", "O")
     )
     labels = [LABELS[number] for number in kind[starts].tolist()]
     starts = starts + first_token

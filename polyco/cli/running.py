@@ -14,9 +14,8 @@ from polyco.corpus import runner
 from polyco.corpus.executors import executor
 from polyco.corpus.output import RunState
 from polyco.corpus.plan import Route, items
-from polyco.corpus.shards import start_job
+from polyco.corpus.shards import Job
 from polyco.formats.terminal import printable
-from polyco.pipeline import Settings
 
 _BAR_DELAY = 2
 
@@ -48,7 +47,7 @@ class _Progress:
 
 
 def run_routes(
-    settings: Settings,
+    job: Job,
     routes: Sequence[Route],
     encoding: str,
     out: str | None,
@@ -56,7 +55,7 @@ def run_routes(
     scheduler: str | None = None,
     quiet: bool = False,
 ) -> runner.Totals:
-    started, job = time.monotonic(), start_job(settings)
+    started = time.monotonic()
     is_stream = out is None or Path(out).is_char_device() or Path(out).is_fifo()
     state = None if out is None or is_stream else RunState(Path(out))
     with (

@@ -55,12 +55,13 @@ def submit(inputs: str, out: Path, encoding: str, **options: Any) -> None:
         routes = [Route(x, "grec", run / x.relative) for x in find_sources(inputs) if x.format == "grec"]
         if not routes:
             raise InputError(f"{inputs}: no GREC files")
-        if run_routes(settings, routes, encoding, str(run), quiet=True).failures:
+        job = start_job(settings)
+        if run_routes(job, routes, encoding, str(run), quiet=True).failures:
             raise InputError(f"{out} was not written, since a run must be whole")
         manifest = {
             "format_version": MANIFEST_VERSION,
             "polyco_version": __version__,
-            "model_checksum": start_job(settings).model_checksum,
+            "model_checksum": job.model_checksum,
             "settings": asdict(settings) | {"model": settings.model and Path(settings.model).name},
             "files": _checked(inputs, str(run)),
         }

@@ -9,6 +9,7 @@ from polyco.cli.options import entities_option, settings_from, system_options
 from polyco.cli.reporting import user_errors
 from polyco.cli.running import run_routes
 from polyco.corpus.plan import plan
+from polyco.corpus.shards import start_job
 from polyco.formats.sources import INPUT_FORMATS
 from polyco.formats.terminal import printable
 from polyco.formats.writers import WRITERS
@@ -49,7 +50,7 @@ def tag(
     with user_errors():
         settings = settings_from(encoding, **options)
         routes = plan(inputs, out, output_format, input_format, default_format, _note_skipped)
-        totals = run_routes(settings, routes, encoding, out, jobs, scheduler, quiet)
+        totals = run_routes(start_job(settings), routes, encoding, out, jobs, scheduler, quiet)
     sys.exit(1 if totals.failures else 0)
 
 

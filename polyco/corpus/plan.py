@@ -9,7 +9,7 @@ from urllib.parse import quote
 from polyco.corpus.shards import Item
 from polyco.errors import InputError
 from polyco.formats.readers import EndedEarly, read_source
-from polyco.formats.sources import COMPRESSORS, Source, find_sources, is_folder
+from polyco.formats.sources import COMPRESSORS, Source, find_sources, is_folder, without_run
 from polyco.formats.writers import WRITERS
 
 _LONGEST_FILE_STEM = 200
@@ -64,13 +64,11 @@ def _sources(
     sources = find_sources(location, input_format, skipped)
     if not is_folder(location):
         return [(sources[0], sources[0].stem)]
-    folder = Path(location).resolve()
-    if out and folder in Path(out).resolve().parents:
-        # An earlier run's output is no input.
-        sources = [source for source in sources if not Path(source.name).resolve().is_relative_to(Path(out).resolve())]
+    if out:
+        sources = without_run(sources, location, out)
     if not sources:
         raise InputError(f"{location}: no files of a known type; --input-format reads files whatever their names")
-    prefix = PurePosixPath(folder.name.removesuffix(".zip") if is_one_of_many else "")
+    prefix = PurePosixPath(Path(location).resolve().name.removesuffix(".zip") if is_one_of_many else "")
     return [(source, prefix / source.stem) for source in sources]
 
 

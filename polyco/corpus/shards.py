@@ -96,8 +96,8 @@ def tag_shard(job: Job, shard: list[Item]) -> list[Outcome]:
 
 def _tag(pipeline: Pipeline, shard: list[Item]) -> list[Outcome]:
     documents = [with_plain_text(item.document) for item in shard if item.document]
-    detailed = any(WRITERS[item.format].needs_detail for item in shard)
-    results = iter(pipeline.run(documents, detailed))
+    writers = {WRITERS[item.format] for item in shard}
+    results = iter(pipeline.run(documents, any(x.needs_tokens for x in writers), any(x.needs_roles for x in writers)))
     outcomes = []
     for item in shard:
         if item.document:

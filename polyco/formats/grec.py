@@ -88,7 +88,7 @@ class _Reader:
     def _add_reference(self, ref: Any) -> None:
         start, refex = self._length, ref.find("REFEX")
         # The line breaks that GREC-MSR has between a REF's children are not text.
-        is_plain = refex is not None and not "".join([ref.text or "", *(x.tail or "" for x in ref)]).strip()
+        is_plain = refex is not None and not has_loose_text(ref)
         for element in ref.iterchildren("REFEX") if is_plain else [ref]:
             self._walk(element)
         members = tuple(sorted({member.strip() for member in ref.get("ENTITY", "0").split(",")}))
@@ -106,6 +106,11 @@ class _Reader:
             kind = "group" if ids else "person"
             entities.append(Entity(numbers[members], name_of(mentions), UNKNOWN, mentions, kind, ids))
         return tuple(entities)
+
+
+def has_loose_text(ref: Any) -> bool:
+    """Whether a REF has words outside its children."""
+    return bool("".join([ref.text or "", *(child.tail or "" for child in ref)]).strip())
 
 
 def _mention(text: str, start: int, end: int, kind: str | None, function: str) -> Mention:

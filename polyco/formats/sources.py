@@ -81,6 +81,14 @@ def find_sources(
     return sources
 
 
+def without_run(sources: list[Source], folder: str, run: str) -> list[Source]:
+    """A run that was written inside its input folder is no input."""
+    inner = Path(run).resolve()
+    if Path(folder).resolve() not in inner.parents:
+        return sources
+    return [source for source in sources if not Path(source.name).resolve().is_relative_to(inner)]
+
+
 def _open_file(path: Path) -> IO[bytes]:
     return path.open("rb")
 

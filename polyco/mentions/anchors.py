@@ -7,7 +7,7 @@ from typing import NamedTuple
 from polyco.analysis.lexicon import PERSON, fold, shape
 from polyco.analysis.names import DOUBTFUL, Name
 from polyco.analysis.text import NOUN_TAGS, PROPER_TAGS, Text
-from polyco.english import COPULAS, KIN, NUMERALS, PARTICLES, RELATIVES, TITLES
+from polyco.english import COPULAS, KIN, NUMERALS, PARTICLES, RELATIVES, is_title
 from polyco.model.ranker import Row
 
 # Names that the CRF finds this much less like a person than like something else are not looked at again.
@@ -206,7 +206,7 @@ def name_features(context: Context, anchor: Anchor) -> Row:
         "elsewhere not": min(context.in_others[word] - (label not in ("PERS", DOUBTFUL, "none")), 2),
         "part of a full name": end - start == 1 and word in context.in_full_names,
         "regnal": _is_regnal(text, start, end),
-        "after a title": text.lower[start - 1].rstrip(".") in TITLES,
+        "after a title": is_title(text.lower[start - 1]),
         "after a particle": text.lower[start - 1] in PARTICLES,
         "usual gender": f"{first.female} {end - start > 1}",
         "lexicon": f"{end - start > 1} {first.first >= 2} {last.surname >= 2} {last.place >= 2} {last.common >= 3}",
@@ -223,7 +223,7 @@ def name_features(context: Context, anchor: Anchor) -> Row:
 def runs_on(text: Text, token: int, neighbour: int) -> bool:
     """Whether the name runs on into more capitals, as in "Bobby's Burger Palace"."""
     is_inner = text.sentence_of[token] == text.sentence_of[neighbour] == text.sentence_of[token - 1]
-    return is_inner and text.words[token].istitle() and text.lower[token].rstrip(".") not in TITLES
+    return is_inner and text.words[token].istitle() and not is_title(text.lower[token])
 
 
 def _is_named_by_verb(context: Context, head: int) -> bool:

@@ -4,12 +4,11 @@ from dataclasses import dataclass
 
 from polyco.analysis.lexicon import MAN, WOMAN
 from polyco.analysis.text import NOUN_TAGS, Text
-from polyco.english import FEMALE, MALE, NEUTER, PLURAL, PRONOUNS, TITLES, UNKNOWN, Pronoun
+from polyco.english import FEMALE, MALE, NEUTER, PLURAL, PRONOUNS, TITLES, UNKNOWN, Pronoun, is_title
 
 _NOUN_GENDERS = {MAN: MALE, WOMAN: FEMALE}
 # The tagger takes these for nouns, but nobody owns them in "saw her yesterday".
 _TIME_ADVERBS = frozenset({"yesterday", "today", "tomorrow", "tonight"})
-_RELATIVE = Pronoun(3, UNKNOWN, "relative")
 
 
 @dataclass(slots=True, eq=False)
@@ -43,7 +42,7 @@ class Ref:
 def with_titles(text: Text, start: int) -> int:
     """Moves a name's start back over "Mr." and "King"."""
     floor = text.bounds_at(start)[0]
-    while start > floor and text.words[start - 1].istitle() and text.lower[start - 1].rstrip(".") in TITLES:
+    while start > floor and text.words[start - 1].istitle() and is_title(text.lower[start - 1]):
         start -= 1
     return start
 
@@ -54,12 +53,12 @@ def name_ref(
     """A person's `name`, within a `span` that may add titles and descriptions."""
     first, last = name
     gender = UNKNOWN
-    while last - first > 1 and text.lower[first].rstrip(".") in TITLES:
+    while last - first > 1 and is_title(text.lower[first]):
         first += 1
     for token in (first - 1, first - 2):
         if gender == UNKNOWN and (token >= span[0] or text.words[token].istitle()):
             gender = TITLES.get(text.lower[token].rstrip(".")) or _NOUN_GENDERS.get(text.entries[token].noun, UNKNOWN)
-        if text.tags[token] not in NOUN_TAGS or text.lower[token].rstrip(".") in TITLES and gender != UNKNOWN:
+        if text.tags[token] not in NOUN_TAGS or is_title(text.lower[token]) and gender != UNKNOWN:
             break
     entry = text.entries[first]
     # A lone word that is as often a surname says nothing about gender.
@@ -90,7 +89,7 @@ def noun_ref(
 
 def pronoun_ref(text: Text, token: int) -> Ref:
     word = text.lower[token]
-    pronoun = PRONOUNS.get(word, _RELATIVE)
+    pronoun = PRONOUNS[word]
     possessor = pronoun.form == "possessive" or word == "whose"
     is_determiner = text.tags[token] == "PRP$" or text.tags[token + 1] in NOUN_TAGS and text.tags[token] != "PRP"
     if word == "her" and is_determiner and text.lower[token + 1] not in _TIME_ADVERBS:

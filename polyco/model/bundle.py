@@ -2,7 +2,6 @@
 
 import gzip
 import hashlib
-import io
 import json
 import zipfile
 import zlib
@@ -12,6 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from polyco.atomic import atomic_file
 from polyco.errors import ModelError
 
 FORMAT_VERSION = 1
@@ -74,12 +74,8 @@ def write_part(folder: Path, name: str, part: Mapping[str, Any]) -> None:
     arrays = {key: value for key, value in part.items() if isinstance(value, np.ndarray)}
     rest = json.dumps({key: value for key, value in part.items() if key not in arrays})
     arrays["json"] = np.frombuffer(gzip.compress(rest.encode(), mtime=0), np.uint8)
-    packed = io.BytesIO()
-    np.savez_compressed(packed, **arrays)  # type: ignore[arg-type]
-    folder.mkdir(parents=True, exist_ok=True)
-    pending = folder / f"{name}.pending"
-    pending.write_bytes(packed.getvalue())
-    pending.replace(folder / f"{name}.npz")
+    with atomic_file(folder / f"{name}.npz") as stream:
+        np.savez_compressed(stream, **arrays)  # type: ignore[arg-type]
 
 
 def seal(folder: Path, sources: Sequence[Mapping[str, str]]) -> None:

@@ -87,7 +87,7 @@ class Crf:
 class _Stepper:
     """One Viterbi step: for each label and sequence, the best score of arriving there from any label.
 
-    NumPy is several times faster on long contiguous rows than on broadcast ones. So the scores of a block of
+    NumPy is faster on long contiguous rows than on broadcast ones. So the scores of a block of
     sequences are laid out twice over, and row k of a sliding view pairs each label j with label j + k.
     """
 

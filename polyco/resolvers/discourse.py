@@ -25,7 +25,6 @@ class Chain:
     gender: str = UNKNOWN
     lean: int = 0
     name: str = ""
-    is_subject: bool = False
     refs: list[Ref] = field(default_factory=list)
     names: list[Ref] = field(default_factory=list)
     nouns: set[str] = field(default_factory=set)

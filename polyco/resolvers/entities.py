@@ -19,7 +19,7 @@ def to_entities(
     discourse: Discourse,
     precision: Mapping[str, float],
     empty_subjects: Iterable[tuple[int, Chain]],
-    detailed: bool,
+    detailed_roles: bool,
 ) -> tuple[Entity, ...]:
     """The article's subject is entity 0. Other people follow in order of appearance, then groups and things."""
     text = discourse.text
@@ -35,7 +35,7 @@ def to_entities(
             rule = ("fuller-name" if len(chain.names) > 1 else "apposition") if mentions[chain] else "first-mention"
         confidence = precision.get(rule, _UNMEASURED) if link.confidence is None else link.confidence
         start, end = starts[ref.start], ends[ref.end - 1]
-        role = _detailed_role(discourse, ref) if detailed else discourse.sites[ref].role
+        role = _detailed_role(discourse, ref) if detailed_roles else discourse.sites[ref].role
         mentions[chain].append(
             Mention(start, end, source[start:end], ref.kind, rule, round(confidence, 3), role, link.candidates)
         )
@@ -49,7 +49,7 @@ def to_entities(
             mentions[chain].append(
                 Mention(start, end, source[start:end], "empty", "empty-subject", confidence, "subject")
             )
-    chains = sorted(mentions, key=lambda chain: (chain.type != "person", not chain.is_subject))
+    chains = sorted(mentions, key=lambda chain: (chain.type != "person", chain is not discourse.subject))
     numbers = {chain: number for number, chain in enumerate(chains)}
     return tuple(
         Entity(

@@ -181,14 +181,19 @@ class Algorithm:
         for step in self.steps:
             if len(left) > 1:
                 costs = [sum(weight * PREFERENCES[x](discourse, pronoun, ref) for x, weight in step) for ref in left]
-                left = [ref for ref, cost in zip(left, costs) if cost == min(costs)]
+                lowest = min(costs)
+                left = [ref for ref, cost in zip(left, costs) if cost == lowest]
         return left
 
     def resolve(self, discourse: Discourse, pronoun: Ref) -> Link:
-        for pool in (candidates_for(discourse, pronoun), reversed(list(discourse.earlier(_FAR_MENTIONS)))):
-            if possible := [ref for ref in pool if all(keep(discourse, pronoun, ref) for keep in FILTERS.values())]:
+        for pool in (candidates_for(discourse, pronoun), discourse.passed[-_FAR_MENTIONS:]):
+            if possible := filtered(discourse, pronoun, pool):
                 return Link(discourse.chain_of[self.best(discourse, pronoun, possible)[-1]], f"factors:{self.name}")
         return UNRESOLVED
+
+
+def filtered(discourse: Discourse, pronoun: Ref, candidates: Sequence[Ref]) -> list[Ref]:
+    return [ref for ref in candidates if all(keep(discourse, pronoun, ref) for keep in FILTERS.values())]
 
 
 def candidates_for(discourse: Discourse, pronoun: Ref) -> list[Ref]:

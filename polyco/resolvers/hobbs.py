@@ -34,7 +34,7 @@ def proposals(discourse: Discourse, pronoun: Ref, sentences_back: int = SENTENCE
         if sentence not in discourse.search_orders:
             refs, root = discourse.linked_in(sentence), discourse.text.trees.get(sentence)
             if root and len(refs) > 1:
-                found = (discourse.by_node.get(node) for node, _ in _breadth_first([root]))
+                found = map(discourse.by_node.get, _breadth_first(root))
                 refs = [ref for ref in found if ref and ref in discourse.chain_of]
             discourse.search_orders[sentence] = refs
         yield from discourse.search_orders[sentence]
@@ -77,17 +77,15 @@ def _through_n_bar(text: Text, phrase: Node, child: Node) -> bool:
     return child.start <= phrase.head or child.label == "NP" or text.lower[child.start] == "of"
 
 
-def _breadth_first(roots: list[Node]) -> Iterator[tuple[Node, bool]]:
-    """Each node, and whether an NP or S lies between it and the roots' parent."""
-    queue = [(root, False) for root in roots]
-    for node, is_shielded in queue:
-        yield node, is_shielded
-        is_shielded = is_shielded or node.label in _BOUNDARIES
-        queue += [(child, is_shielded) for child in node.children]
+def _breadth_first(root: Node) -> list[Node]:
+    queue = [root]
+    for node in queue:
+        queue += node.children
+    return queue
 
 
 def _left_of(path: list[Node], top: Node) -> Iterator[tuple[Node, bool]]:
-    """Steps 3 and 7: all branches below `top` that are left of the path."""
+    """Steps 3 and 7: each node below `top` and left of the path, and whether an NP or S lies between the two."""
     edge = path[0].start
     queue = [(child, False) for child in top.children if child.start < edge]
     for node, is_shielded in queue:

@@ -1,7 +1,7 @@
 """What to call an entity."""
 
 from polyco.analysis.text import Text
-from polyco.english import TITLES
+from polyco.english import is_title
 from polyco.mentions.ref import Ref
 from polyco.resolvers.discourse import Chain
 
@@ -23,7 +23,7 @@ def display_name(text: Text, chain: Chain) -> str:
 def _name_start(text: Text, ref: Ref) -> int:
     """A lone surname keeps its title, which is all that tells Mr Osei from Mrs Osei."""
     is_titled = ref.start < ref.name_start == ref.head and text.words[ref.head - 1].istitle()
-    return ref.name_start - (is_titled and text.lower[ref.head - 1].rstrip(".") in TITLES)
+    return ref.name_start - (is_titled and is_title(text.lower[ref.head - 1]))
 
 
 def _name_end(text: Text, ref: Ref) -> int:

@@ -1,7 +1,7 @@
 """The person whom an article is about."""
 
 from polyco.resolvers.discourse import Chain, Discourse
-from polyco.resolvers.surface_forms import parse_name
+from polyco.resolvers.surface_forms import name_in, name_in_title
 
 _NAMES_CONSIDERED = 40
 
@@ -17,8 +17,8 @@ def find_subject(discourse: Discourse) -> Chain | None:
         return None
     if not text.title.strip():
         return discourse.chain_of[names[0]] if names[0].start == 0 and text.words[names[0].end] == "(" else None
-    title = set(parse_name(text.title.partition("(")[0]).words)
-    shares = [len(title.intersection(parse_name(" ".join(text.words[x.name_start : x.head + 1])).words)) for x in names]
+    title = set(name_in_title(text.title).words)
+    shares = [len(title.intersection(name_in(text, x).words)) for x in names]
     if names[0].start < 2 and (shares[0] or text.words[names[0].end] == "("):
         return discourse.chain_of[names[0]]
     return discourse.chain_of[names[shares.index(max(shares))]] if 2 * max(shares) >= len(title) else None

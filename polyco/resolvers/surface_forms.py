@@ -7,7 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from polyco.analysis.lexicon import fold
+from polyco.analysis.text import Text
 from polyco.english import GENERATIONS, HONOURS, NUMERALS, PARTICLES, TITLES
+from polyco.mentions.ref import Ref
 from polyco.model.bundle import Part
 
 _PARTS = re.compile(r"[^\W\d_]+(?:['-][^\W\d_]+)*")
@@ -37,6 +39,15 @@ def parse_name(name: str) -> PersonName:
         del parts[0]
     words = [_PREFIX.sub("", part) for part in parts if part not in PARTICLES and part != "the"]
     return PersonName(tuple(words or parts or [name]), generation, numeral)
+
+
+def name_in(text: Text, ref: Ref) -> PersonName:
+    return parse_name(" ".join(text.words[ref.name_start : ref.head + 1]))
+
+
+def name_in_title(title: str) -> PersonName:
+    """Without its qualifier: "Art Smith (chef)"."""
+    return parse_name(title.partition("(")[0])
 
 
 class Aliases:

@@ -6,12 +6,11 @@ The organisers' DTD is not available, so this is not validation against it.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 from polyco.errors import InputError
 from polyco.formats import grec
-from polyco.formats.sources import READ_ERRORS, Source, find_sources, is_folder
+from polyco.formats.sources import READ_ERRORS, Source, find_sources, is_folder, without_run
 from polyco.scoring.comparison import first_difference
 
 _ENTITY = r"\d+(,\d+)*"
@@ -34,9 +33,8 @@ _PARENTS = {"REF": ("PARAGRAPH", "REFEX"), "REFEX": ("REF",)}
 
 def check_run(inputs: str, run: str) -> tuple[int, list[str]]:
     """The number of input files, and every problem with its place."""
-    expected = {str(source.relative): source for source in find_sources(inputs) if source.format == "grec"}
-    if Path(inputs).resolve() in Path(run).resolve().parents:
-        expected = {x: y for x, y in expected.items() if not Path(y.name).resolve().is_relative_to(Path(run).resolve())}
+    sources = without_run(find_sources(inputs), inputs, run)
+    expected = {str(source.relative): source for source in sources if source.format == "grec"}
     if not expected:
         raise InputError(f"{inputs}: no GREC files")
     strays: list[str] = []
@@ -89,10 +87,8 @@ def _is_nested(element: Any) -> bool:
 def _nesting(element: Any) -> Iterator[str]:
     if element.getparent().tag not in _PARENTS.get(element.tag, ()):
         yield f"bad nesting: it may not stand inside <{element.getparent().tag}>"
-    if element.tag == "REF":
-        loose_text = "".join([element.text or "", *(child.tail or "" for child in element)]).strip()
-        if loose_text or [child.tag for child in element] != ["REFEX"]:
-            yield "bad nesting: a REF holds one REFEX and nothing else"
+    if element.tag == "REF" and (grec.has_loose_text(element) or [child.tag for child in element] != ["REFEX"]):
+        yield "bad nesting: a REF holds one REFEX and nothing else"
 
 
 def _attributes(element: Any) -> Iterator[str]:

@@ -19,7 +19,7 @@ def measure(workspace: Workspace) -> str:
     model = Model(workspace.out)
     pipeline = Pipeline(Settings(), model)
     dev, longer = gold.grec(workspace, "dev/key"), gold.grec(workspace, "neg-submission")
-    responses = pipeline.run(dev, detailed=True)
+    responses = pipeline.run(dev, roles=True)
     others = gold.gum(workspace, "dev") + gold.gap(workspace, "validation")
     pairs = [*zip(dev, responses), *zip(others, pipeline.run(others))]
     return "\n\n".join([_error_table(dev, responses), _calibration(pairs), _extras(model, dev, responses, longer)])

@@ -9,7 +9,7 @@ from itertools import pairwise
 
 from polyco.analysis.lexicon import PERSON, Entry, Lexicon, fold
 from polyco.analysis.tokens import Tokenizer
-from polyco.english import GENERATIONS, MONTHS, NUMERALS, PARTICLES, TITLES, WEEKDAYS
+from polyco.english import GENERATIONS, MONTHS, NUMERALS, PARTICLES, WEEKDAYS, is_title
 from training.wikipedia.articles import Article, Wikipedia
 from training.wikipedia.pages import bare_title, type_of_title
 
@@ -124,7 +124,7 @@ class _Annotation:
                 self._mark(comma + 1, end, "LOC" if label == "LOC" else None)
                 end = comma
         if label == "PERS":
-            while end - start > 1 and _is_title(self.words[start]):
+            while end - start > 1 and is_title(self.words[start].lower()):
                 self.labels[start] = "O"
                 start += 1
             # "[[Queen Victoria|the Queen]]" and "[[Bill Clinton|President]]" are no names.
@@ -198,10 +198,10 @@ class _Annotation:
             name, entry = self.words[first:end], self.typer.entry(self.words[first])
             ordinary = opens_sentence and first == start and entry.common >= 4 and name[0] not in self.name_words
             label = None if ordinary and (len(name) == 1 or entry.noun == 0) else self._type_of(name, titled)
-            if label and not (label == "PERS" and len(name) > 1 and _is_title(name[0])):
+            if label and not (label == "PERS" and len(name) > 1 and is_title(name[0].lower())):
                 self._mark(first, end, label)
                 return
-            titled = _is_title(name[0])
+            titled = is_title(name[0].lower())
             is_role = entry.noun >= PERSON and entry.common >= 3 and entry.first < 3
             if not (titled or is_role or ordinary or name[0] in self.demonyms or self._is_plain_run(name)):
                 break
@@ -213,7 +213,9 @@ class _Annotation:
     def _type_of(self, name: list[str], titled: bool) -> str | None:
         if tuple(name) in self.known:
             return self.known[tuple(name)]
-        if len(name) == 1 and (name[0] in self.demonyms and name[0] not in self.name_words or _is_title(name[0])):
+        if len(name) == 1 and (
+            name[0] in self.demonyms and name[0] not in self.name_words or is_title(name[0].lower())
+        ):
             return None
         if all(word in self.name_words or word in PARTICLES for word in name):
             return "PERS"
@@ -231,7 +233,3 @@ class _Annotation:
         """A dictionary word that happens to be capitalised, such as "Renaissance" or "I"."""
         entry = self.typer.entry(word)
         return word == "I" or (entry.noun > 0 or entry.common >= 3) and max(entry.first, entry.surname) < 2
-
-
-def _is_title(word: str) -> bool:
-    return word.lower().rstrip(".") in TITLES

@@ -20,7 +20,7 @@ from polyco.mentions.ref import Ref
 from polyco.model.ranker import Row
 from polyco.pipeline import Pipeline, Settings
 from polyco.resolvers.discourse import NEW, Chain, Discourse, Link
-from polyco.resolvers.surface_forms import parse_name
+from polyco.resolvers.surface_forms import name_in_title
 from polyco.resolvers.tuned.linker import Linker, candidates
 from polyco.resolvers.tuned.pronoun_features import pronoun_rows
 from polyco.systems import tuned_system
@@ -78,7 +78,7 @@ def _examples(bundle: Path, paragraphs: list[_Paragraph]) -> list[Example]:
     pipeline = Pipeline(Settings(), model, tuned_system(model, recorder))
     documents = [Document("", text, title if n % 3 == 0 else "") for n, (text, title, _) in enumerate(paragraphs)]
     for prepared, (_, title, gender) in zip(pipeline.prepare(documents), paragraphs):
-        recorder.surname, recorder.subject_gender = parse_name(title.partition("(")[0]).words[-1], gender
+        recorder.surname, recorder.subject_gender = name_in_title(title).words[-1], gender
         pipeline.link(prepared)
     return recorder.examples
 

@@ -57,7 +57,7 @@ def _paired(discourse: Discourse, people: list[Ref]) -> list[Ref]:
 def _has_rival(discourse: Discourse, start: int, end: int, members: list[Ref]) -> bool:
     """People who are the subject only lose to other people; otherwise any plural noun is a rival."""
     text = discourse.text
-    is_subject = bool(members) and discourse.sites[members[0]].role == "subject" and start > 0
+    is_subject = bool(members) and discourse.sites[members[0]].role == "subject"
     return any(
         text.tags[token] in ("NNS", "NNPS") and (not is_subject or text.entries[token].noun == PEOPLE)
         for token in range(start, end)

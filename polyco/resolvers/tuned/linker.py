@@ -7,7 +7,7 @@ from polyco.document import Candidate
 from polyco.english import FEMALE, MALE, UNKNOWN
 from polyco.mentions.ref import Ref
 from polyco.model.ranker import Ranker, Row, probabilities
-from polyco.resolvers.discourse import NEW, Chain, Discourse, Link
+from polyco.resolvers.discourse import NEW, UNRESOLVED, Chain, Discourse, Link
 from polyco.resolvers.factors import binding
 from polyco.resolvers.naming import display_name
 from polyco.resolvers.predication import apposed_to
@@ -61,14 +61,15 @@ class Linker:
         )
 
     def decide(self, task: str, discourse: Discourse, ref: Ref, chains: Sequence[Chain], rows: Sequence[Row]) -> Link:
+        unlinked = UNRESOLVED if ref.pronoun else NEW
         if not chains:
-            return Link(None, "no-antecedent") if ref.pronoun else NEW
+            return unlinked
         ranker = self.ranker(task)
         chances = probabilities(ranker.scores(rows))
         best = chances.index(max(chances))
         options = _explained(ranker, discourse, chains, rows, chances) if self._explain else ()
         if best == len(chains):
-            return Link(None, "no-antecedent" if ref.pronoun else NEW.rule, chances[best], options)
+            return Link(None, unlinked.rule, chances[best], options)
         return Link(chains[best], f"ranker:{task}", chances[best], options)
 
 
@@ -127,7 +128,9 @@ def _same_relation(discourse: Discourse, ref: Ref) -> Chain | None:
         )
 
     wanted = relation(ref)
-    earlier = (other for other in discourse.earlier(60) if wanted and other.kind == "common")
+    if wanted is None:
+        return None
+    earlier = (other for other in discourse.earlier(60) if other.kind == "common")
     return next((discourse.chain_of[other] for other in earlier if relation(other) == wanted), None)
 
 

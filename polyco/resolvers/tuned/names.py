@@ -7,7 +7,7 @@ from itertools import islice
 from polyco.english import RELATIVES, UNKNOWN
 from polyco.mentions.ref import Ref
 from polyco.resolvers.discourse import Chain, Discourse
-from polyco.resolvers.surface_forms import Aliases, PersonName, parse_name
+from polyco.resolvers.surface_forms import Aliases, PersonName, name_in, name_in_title
 
 # Only the latest bearers of a word are compared, which keeps a book's cost linear.
 _BEARERS = 12
@@ -21,8 +21,7 @@ _RENAMINGS = {
 
 def cluster_names(aliases: Aliases, discourse: Discourse, refs: Sequence[Ref]) -> None:
     clustering = _Clustering(aliases, discourse)
-    words = discourse.text.words
-    names = {ref: parse_name(" ".join(words[ref.name_start : ref.head + 1])) for ref in refs}
+    names = {ref: name_in(discourse.text, ref) for ref in refs}
     for ref, previous in zip(refs, [None, *refs]):
         if not names[ref].is_short:
             clustering.add_full_name(ref, names[ref], previous)
@@ -43,7 +42,7 @@ class _Clustering:
         self.by_form: dict[PersonName, dict[Chain, None]] = defaultdict(dict)
         self.called: dict[Chain, set[str]] = defaultdict(set)
         self.last_seen: dict[Chain, int] = {}
-        self.title = parse_name(self.text.title.partition("(")[0]) if self.text.title.strip() else None
+        self.title = name_in_title(self.text.title) if self.text.title.strip() else None
         self.titular: Chain | None = None
 
     def add_full_name(self, ref: Ref, name: PersonName, previous: Ref | None) -> None:
@@ -161,9 +160,7 @@ class _Clustering:
             for i, tag in enumerate(between)
         ):
             return None
-        if previous not in self.discourse.chain_of:
-            return None
-        return self.discourse.chain_of[previous]
+        return self.discourse.chain_of.get(previous)
 
     def _latest(self, *indexes: dict[Chain, None]) -> list[Chain]:
         latest: list[Chain] = []

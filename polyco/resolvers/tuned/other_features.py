@@ -33,7 +33,7 @@ def relative_rows(discourse: Discourse, pronoun: Ref, chains: Sequence[Chain]) -
                 "surely a person": int(4 * last.likelihood),
                 "possessor": last.possessor,
                 "role": discourse.sites[last].role,
-                "article's subject": chain.is_subject,
+                "article's subject": chain is discourse.subject,
                 "copula between": copula is not None,
                 "predicate between": copula is not None and any(noun >= PERSON for noun in nouns),
                 "plural between": PEOPLE in nouns,
@@ -70,7 +70,7 @@ def description_rows(wordnet: LazyWordNet, discourse: Discourse, ref: Ref, chain
                 "antecedent's kind": last.kind,
                 "named": bool(chain.names),
                 "mention count": scale(len(chain.refs)),
-                "article's subject": chain.is_subject,
+                "article's subject": chain is discourse.subject,
             }
         )
     return rows

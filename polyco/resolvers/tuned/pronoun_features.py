@@ -63,7 +63,7 @@ def pronoun_rows(wordnet: LazyWordNet, discourse: Discourse, pronoun: Ref, chain
                 "owns a relative": owns_a_relative,
                 "candidates": len(chains),
                 "gender": gender_fit(pronoun, chain),
-                "article's subject": chain.is_subject if discourse.subject else "none",
+                "article's subject": chain is discourse.subject if discourse.subject else "none",
                 "Hobbs distance": hobbs_order.index(chain),
                 "COCKTAIL's choice": cocktail_rule if chain is cocktail_chain else "",
                 "binding": chain not in role_here
