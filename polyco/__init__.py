@@ -4,9 +4,10 @@ The names in `__all__` are the whole public Python interface. Every submodule is
 """
 
 from polyco.api import Resolver, load, resolve
-from polyco.document import Candidate, Document, Entity, Mention
+from polyco.document import Candidate, Entity, Mention
 from polyco.errors import InputError, ModelError, PolycoError
 from polyco.hints import Person
+from polyco.result import Document
 from polyco.version import __version__
 
 __all__ = [

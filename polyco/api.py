@@ -6,14 +6,16 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from polyco.document import Document
+from polyco import document
 from polyco.errors import InputError
 from polyco.formats.hints import read_hints
 from polyco.formats.json_lines import from_row
 from polyco.hints import Person, to_person
 from polyco.limits import BATCH_CHARACTERS
-from polyco.loaded_model import Model
-from polyco.pipeline import Pipeline, Settings
+from polyco.papers.loaded_model import Model
+from polyco.papers.pipeline import Pipeline
+from polyco.result import Document
+from polyco.settings import Settings
 
 HintSource = Iterable[Person | str | Mapping[str, Any]] | str | os.PathLike[str]
 
@@ -34,15 +36,15 @@ class Resolver:
         """Results in order, computed in batches. Each item is a string, or has "text" and optional "id" and "title"."""
         if isinstance(texts, str):
             raise InputError("resolve_many takes many texts; call resolve for one")
-        batch: list[Document] = []
+        batch: list[document.Document] = []
         size = 0
         for number, text in enumerate(texts):
             batch.append(from_row({"text": text} if isinstance(text, str) else text, f"text {number}", str(number)))
             size += len(batch[-1].text) + 1
             if size >= BATCH_CHARACTERS:
-                yield from self._pipeline.run(batch)
+                yield from map(Document.of, self._pipeline.run(batch))
                 batch, size = [], 0
-        yield from self._pipeline.run(batch)
+        yield from map(Document.of, self._pipeline.run(batch))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the model afresh, from the settings."""

@@ -63,23 +63,6 @@ class Document:
     entities: tuple[Entity, ...] = ()
     layout: Layout = field(default=Layout(), compare=False, repr=False)
 
-    def to_dict(self) -> dict[str, Any]:
-        """The document as the JSON output holds it."""
-        from polyco.formats.json_lines import to_dict
-
-        return to_dict(self)
-
-    def resolved_text(self) -> str:
-        """The text with names in place of pronouns."""
-        from polyco.formats.resolved import resolved_text
-
-        return resolved_text(self)
-
-    def _repr_html_(self) -> str:
-        from polyco.formats.html import fragment
-
-        return fragment(self)
-
 
 def in_text_order(entities: Iterable[Entity]) -> list[tuple[Mention, Entity]]:
     """Every mention with its entity. An outer mention comes before those inside it, an empty one before both."""

@@ -7,7 +7,7 @@ from hypothesis import settings
 
 import polyco
 from polyco.cli.main import main
-from polyco.loaded_model import Model
+from polyco.papers.loaded_model import Model
 from training.workspace import default_corpora
 
 os.environ["HF_HUB_OFFLINE"] = "1"

@@ -11,13 +11,14 @@ from polyco.cli.options import encoding_option
 from polyco.cli.reporting import user_errors
 from polyco.document import Document, Entity
 from polyco.errors import InputError
-from polyco.loaded_model import Model
-from polyco.mentions.pronouns import PERSONAL
 from polyco.model.bundle import DEFAULT_BUNDLE, seal, write_part
 from polyco.model.ranker import Ranker
-from polyco.pipeline import Pipeline, Settings
+from polyco.papers.loaded_model import Model
+from polyco.papers.mentions.pronouns import PERSONAL
+from polyco.papers.pipeline import Pipeline
 from polyco.scoring import report
 from polyco.scoring.summary import summarise
+from polyco.settings import Settings
 from training import gold, links, mentions
 from training.benchmark.tables import compare
 from training.ranker import Recipe, fine_tune

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from polyco.document import Document, Entity, Mention
-from polyco.loaded_model import Model
-from polyco.pipeline import Pipeline, Settings
-from polyco.systems import SYSTEMS
+from polyco.papers.loaded_model import Model
+from polyco.papers.pipeline import Pipeline
+from polyco.settings import SYSTEMS, Settings
 from training import gold
 from training.workspace import Workspace, progress
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyco.loaded_model import Model
-from polyco.resolvers.factors import PREFERENCES, candidates_for, filtered
+from polyco.papers.loaded_model import Model
+from polyco.papers.resolvers.factors import PREFERENCES, candidates_for, filtered
 from training import gold
 from training.gold_discourse import replay
 from training.workspace import Workspace, progress

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from polyco.analysis.text import Text
 from polyco.document import Document, Entity, Layout, Mention
 from polyco.errors import InputError
 from polyco.formats.chains import entity_from_spans
-from polyco.mentions.ref import Ref
+from polyco.papers.analysis.text import Text
+from polyco.papers.mentions.ref import Ref
 from polyco.scoring.runs import read_annotated
 from training.gum import tree_texts
 from training.workspace import Workspace

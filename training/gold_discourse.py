@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 
-from polyco.analysis.analyser import analyse, with_given_trees, with_trees
-from polyco.analysis.text import NOUN_TAGS, PROPER_TAGS, Text
 from polyco.document import Document
-from polyco.english import PRONOUNS
-from polyco.loaded_model import Model
-from polyco.mentions.phrases import arrange
-from polyco.mentions.ref import Ref, name_ref, noun_ref, pronoun_ref
-from polyco.resolvers.discourse import Chain, Discourse, Link
-from polyco.resolvers.parse_needs import every_sentence
+from polyco.papers.analysis.analyser import analyse, with_given_trees, with_trees
+from polyco.papers.analysis.text import NOUN_TAGS, PROPER_TAGS, Text
+from polyco.papers.loaded_model import Model
+from polyco.papers.mentions.phrases import arrange
+from polyco.papers.mentions.ref import Ref, name_ref, noun_ref, pronoun_ref
+from polyco.papers.resolvers.discourse import Chain, Discourse, Link
+from polyco.papers.resolvers.parse_needs import every_sentence
+from polyco.text.english import PRONOUNS
 from training.gold import Answers, Marked
 
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from nltk import Tree
 
-from polyco.analysis.tagger import TAG_NUMBERS
-from polyco.analysis.tokens import normalise
+from polyco.papers.analysis.tagger import TAG_NUMBERS
+from polyco.text.tokens import normalise
 from training.workspace import Workspace
 
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]"}

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from polyco.analysis.names import LABELS
-from polyco.analysis.tokens import normalise
 from polyco.errors import InputError
 from polyco.formats.text import read_text
+from polyco.papers.analysis.names import LABELS
+from polyco.text.tokens import normalise
 from training.wikipedia.annotation import UNTYPED
 
 _SYNONYMS = {"PER": "PERS", "PERSON": "PERS", "GPE": "LOC", "FAC": "LOC", "LOCATION": "LOC", "NORP": ""}

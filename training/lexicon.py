@@ -12,7 +12,7 @@ from itertools import islice
 import numpy as np
 from sklearn.cluster import KMeans, MiniBatchKMeans
 
-from polyco.analysis.lexicon import Entry, fold, word_key
+from polyco.text.lexicon import Entry, fold, word_key
 from training.teacher import load_teacher
 from training.wikipedia.articles import Wikipedia, listed_titles
 from training.wikipedia.pages import bare_title

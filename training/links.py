@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from polyco.document import Document
-from polyco.loaded_model import Model
-from polyco.mentions.ref import Ref
 from polyco.model.bundle import Part
 from polyco.model.ranker import Ranker, Row
-from polyco.pipeline import Pipeline, Settings
-from polyco.resolvers.discourse import NEW, Chain, Discourse, Link
-from polyco.resolvers.tuned.linker import Linker
-from polyco.systems import tuned_system
+from polyco.papers.loaded_model import Model
+from polyco.papers.mentions.ref import Ref
+from polyco.papers.pipeline import Pipeline
+from polyco.papers.resolvers.discourse import NEW, Chain, Discourse, Link
+from polyco.papers.systems import tuned_system
+from polyco.papers.tuned.linker import Linker
+from polyco.settings import Settings
 from training import gold
 from training.gold import Answers
 from training.mentions import Examples, half_untitled

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from polyco.analysis.analyser import analyse
-from polyco.analysis.names import DOUBTFUL
-from polyco.analysis.text import Text
 from polyco.document import Document
-from polyco.loaded_model import Model
-from polyco.mentions.anchors import ARTICLE, GENERAL, Anchor, Context, find_anchors, name_features, noun_features
-from polyco.mentions.edges import Options, left_options, right_options
 from polyco.model.bundle import Part
+from polyco.papers.analysis.analyser import analyse
+from polyco.papers.analysis.names import DOUBTFUL
+from polyco.papers.analysis.text import Text
+from polyco.papers.loaded_model import Model
+from polyco.papers.mentions.anchors import ARTICLE, GENERAL, Anchor, Context, find_anchors, name_features, noun_features
+from polyco.papers.mentions.edges import Options, left_options, right_options
 from training import gold
 from training.gold import Answers, Marked
 from training.ranker import Example, Recipe, train

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from polyco.analysis.lexicon import Entry
-from polyco.analysis.tagger import mark_first_names, tag
 from polyco.model.features import Sequences, window
+from polyco.papers.analysis.tagger import mark_first_names, tag
+from polyco.text.lexicon import Entry
 from training.crf import Examples, compile_crf, fit
 from training.labelled import Labelled, read_labelled
 from training.lexicon import read_table

@@ -6,12 +6,12 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from joblib import Parallel, delayed
 
-from polyco.analysis.parser import CHUNK_LABELS, PHRASES, Level, Parser
-from polyco.analysis.tagger import tag
-from polyco.analysis.trees import Node
 from polyco.model.bundle import Part
 from polyco.model.crf import Crf
 from polyco.model.features import Sequences, window
+from polyco.papers.analysis.parser import CHUNK_LABELS, PHRASES, Level, Parser
+from polyco.papers.analysis.tagger import tag
+from polyco.papers.analysis.trees import Node
 from training.crf import Examples, compile_crf, fit
 from training.gum import Bracket, read_treebank
 from training.teacher import read_taught, taught_sequences

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from polyco.analysis.tagger import TAGS, tag
 from polyco.model.crf import Crf
 from polyco.model.features import window
+from polyco.papers.analysis.tagger import TAGS, tag
 from training.crf import Examples, compile_crf, fit
 from training.gum import known_tags, read_treebank
 from training.teacher import read_taught, taught_sequences

@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
-from polyco.analysis.lexicon import Lexicon
 from polyco.errors import InputError
 from polyco.model.features import Sequences, code
+from polyco.text.lexicon import Lexicon
 from training.gum import read_treebank
 from training.wikipedia.articles import Wikipedia
 from training.workspace import SEED, Workspace, progress

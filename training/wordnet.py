@@ -11,9 +11,9 @@ from typing import Any
 import nltk
 import numpy as np
 
-from polyco.analysis.lexicon import GROUP, MAN, PEOPLE, PERSON, PLACE, THING, WOMAN
 from polyco.model.bundle import Part
-from polyco.resolvers.wordnet import RELATIONS, WordNet
+from polyco.papers.resolvers.wordnet import RELATIONS, WordNet
+from polyco.text.lexicon import GROUP, MAN, PEOPLE, PERSON, PLACE, THING, WOMAN
 from training.gum import read_treebank
 from training.workspace import Workspace, progress
 

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
-from polyco.analysis.lexicon import Lexicon
-from polyco.analysis.tokens import Tokenizer
 from polyco.errors import InputError
 from polyco.model.bundle import Bundle, Part, seal, write_part
 from polyco.model.crf import Crf
+from polyco.text.lexicon import Lexicon
+from polyco.text.tokens import Tokenizer
 from training.sources import SOURCES, users_sources
 
 SEED = 2010

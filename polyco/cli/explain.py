@@ -11,8 +11,8 @@ from polyco.document import Document, Entity, Mention, in_text_order
 from polyco.errors import InputError
 from polyco.formats.readers import read_source, with_plain_text
 from polyco.formats.sources import find_sources
-from polyco.formats.terminal import printable
-from polyco.pipeline import Pipeline
+from polyco.papers.pipeline import Pipeline
+from polyco.views.terminal import printable
 
 _CONTEXT = 40
 

@@ -8,8 +8,7 @@ from typing import Any
 import click
 
 from polyco.formats.hints import read_hints
-from polyco.pipeline import Settings
-from polyco.systems import SYSTEMS
+from polyco.settings import SYSTEMS, Settings
 
 Decorator = Callable[[Any], Any]
 

@@ -15,7 +15,7 @@ from polyco.corpus.executors import executor
 from polyco.corpus.output import RunState
 from polyco.corpus.plan import Route, items
 from polyco.corpus.shards import Job
-from polyco.formats.terminal import printable
+from polyco.views.terminal import printable
 
 _BAR_DELAY = 2
 

@@ -10,10 +10,10 @@ import click
 from polyco.atomic import atomic_file
 from polyco.cli.options import encoding_option
 from polyco.cli.reporting import user_errors
-from polyco.formats.terminal import printable
 from polyco.scoring import report
 from polyco.scoring.runs import Run, pair_up
 from polyco.scoring.summary import by_group, paired_bootstrap, summarise
+from polyco.views.terminal import printable
 
 FORMAT_VERSION = 1
 

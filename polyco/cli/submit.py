@@ -17,9 +17,9 @@ from polyco.corpus.plan import Route
 from polyco.corpus.shards import start_job
 from polyco.errors import InputError
 from polyco.formats.sources import RUN_MANIFEST, find_sources
-from polyco.formats.terminal import printable
 from polyco.scoring.check import check_run
 from polyco.version import __version__
+from polyco.views.terminal import printable
 
 MANIFEST_VERSION = 1
 

@@ -11,8 +11,8 @@ from polyco.cli.running import run_routes
 from polyco.corpus.plan import plan
 from polyco.corpus.shards import start_job
 from polyco.formats.sources import INPUT_FORMATS
-from polyco.formats.terminal import printable
 from polyco.formats.writers import WRITERS
+from polyco.views.terminal import printable
 
 
 @click.command()

@@ -10,7 +10,8 @@ from polyco.errors import InputError, ModelError
 from polyco.formats.readers import with_plain_text
 from polyco.formats.writers import WRITERS
 from polyco.limits import BATCH_CHARACTERS
-from polyco.pipeline import Pipeline, Settings
+from polyco.papers.pipeline import Pipeline
+from polyco.settings import Settings
 from polyco.version import __version__
 
 # Shards grow from this size, so that the first result comes at once.

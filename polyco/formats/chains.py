@@ -1,12 +1,12 @@
 """Conversions between entities and the bare chains of spans that most formats store."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain
 
-from polyco.document import Document, Entity, Mention, Span, in_text_order
-from polyco.english import PRONOUNS, UNKNOWN
+from polyco.document import Document, Entity, Mention, Span
 from polyco.errors import InputError
+from polyco.text.english import PRONOUNS, UNKNOWN
 
 
 def entity_from_spans(number: int, text: str, spans: Iterable[Span], kind: str = "person") -> Entity:
@@ -51,29 +51,6 @@ def token_chains(document: Document) -> list[tuple[Entity, list[Span]]]:
         if (spoken := [mention for mention in entity.mentions if mention.kind != "empty"])
     ]
     return [(entity, sorted(set(spans))) for entity, spans in chains]
-
-
-def nested_events(document: Document) -> Iterator[str | tuple[Mention, Entity] | None]:
-    """The text in pieces: a (mention, entity) pair opens a mention, and None closes the last one opened."""
-    position = 0
-    open_ends: list[int] = []
-
-    def close_until(offset: int) -> Iterator[str | None]:
-        nonlocal position
-        while open_ends and open_ends[-1] <= offset:
-            yield document.text[position : open_ends[-1]]
-            position = open_ends.pop()
-            yield None
-        yield document.text[position:offset]
-        position = offset
-
-    for mention, entity in in_text_order(document.entities):
-        yield from close_until(mention.start)
-        if open_ends and mention.end > open_ends[-1]:
-            raise InputError(f"the mention {mention.text!r} crosses another")
-        open_ends.append(mention.end)
-        yield mention, entity
-    yield from close_until(len(document.text))
 
 
 class Brackets:

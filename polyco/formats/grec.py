@@ -8,9 +8,10 @@ from typing import Any
 from lxml import etree
 
 from polyco.document import Document, Entity, Layout, Mention, Span
-from polyco.english import PRONOUNS, UNKNOWN
 from polyco.errors import InputError
-from polyco.formats.chains import guess_kind, name_of, nested_events
+from polyco.formats.chains import guess_kind, name_of
+from polyco.text.english import PRONOUNS, UNKNOWN
+from polyco.views.nesting import nested_events
 
 _HEAD = '<?xml version="1.0" encoding="utf-8"?>\n<!DOCTYPE GREC-ITEM SYSTEM "genchal09-grec.dtd">\n<GREC-ITEM>\n'
 _PARAGRAPH = re.compile(r"\S(?:.*?\S)??(?=\s*\Z|[^\S\n]*\n[^\S\n]*\n|\r\r|\u2029)", re.DOTALL)

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import Any
 
 from polyco.document import Document, Entity, Layout, Mention
-from polyco.english import UNKNOWN
 from polyco.errors import InputError
 from polyco.formats.chains import entity_from_spans, join_words, token_chains
+from polyco.text.english import UNKNOWN
 
 FORMAT_VERSION = 1
 # Line separators that json leaves raw would split the line for some readers; UTF-8 cannot hold a lone surrogate.

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from polyco.document import Document
-from polyco.formats import conll, conllu, grec, html, json_lines, resolved, terminal
+from polyco.formats import conll, conllu, grec, json_lines
+from polyco.views import html, resolved, terminal
 
 
 @dataclass(frozen=True)

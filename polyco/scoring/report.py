@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from html import escape
 
-from polyco.formats import html
 from polyco.scoring.comparison import Comparison
 from polyco.scoring.summary import HEADINGS, Scores
+from polyco.views import html
 
 
 def table(rows: Mapping[str, Scores]) -> str:

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import polyco
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
-from polyco.systems import SYSTEMS
+from polyco.settings import SYSTEMS
 from training.cases import faults, read_cases
 
 DATA = Path(__file__).parent.parent / "data"

@@ -4,8 +4,9 @@ from collections import Counter
 
 from polyco.document import Document
 from polyco.formats.grec import function_of
-from polyco.loaded_model import Model
-from polyco.pipeline import Pipeline, Settings
+from polyco.papers.loaded_model import Model
+from polyco.papers.pipeline import Pipeline
+from polyco.settings import Settings
 from training import gold
 from training.benchmark.tables import compare, table
 from training.confidence import judge_links

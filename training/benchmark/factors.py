@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 
-from polyco.loaded_model import Model
-from polyco.resolvers import hobbs
-from polyco.resolvers.factors import ALGORITHMS, FILTERS, PREFERENCES, candidates_for, parse_algorithm
+from polyco.papers.loaded_model import Model
+from polyco.papers.resolvers import hobbs
+from polyco.papers.resolvers.factors import ALGORITHMS, FILTERS, PREFERENCES, candidates_for, parse_algorithm
 from training import gold
 from training.benchmark.tables import table
 from training.gold_discourse import replay

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from polyco.document import Document
-from polyco.english import FEMALE, PRONOUNS
 from polyco.scoring.summary import RESAMPLES, interval
+from polyco.text.english import FEMALE, PRONOUNS
 
 
 class GapScores(NamedTuple):

@@ -1,7 +1,8 @@
 """How often each COCKTAIL heuristic fires on GUM dev (all entities) and GREC dev, and how often it is right."""
 
-from polyco.loaded_model import Model
-from polyco.pipeline import Pipeline, Settings
+from polyco.papers.loaded_model import Model
+from polyco.papers.pipeline import Pipeline
+from polyco.settings import Settings
 from training import gold
 from training.benchmark.tables import table
 from training.confidence import rule_outcomes

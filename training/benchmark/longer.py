@@ -1,10 +1,11 @@
 """The default system on GREC's longer training texts with several people, by five-fold cross-validation."""
 
 from polyco.document import Document
-from polyco.loaded_model import Model
 from polyco.model.ranker import Ranker
-from polyco.pipeline import Pipeline, Settings
+from polyco.papers.loaded_model import Model
+from polyco.papers.pipeline import Pipeline
 from polyco.scoring.comparison import Comparison
+from polyco.settings import Settings
 from training import gold, links, mentions
 from training.benchmark.tables import b_cubed, table
 from training.workspace import Workspace

@@ -5,9 +5,9 @@ import json
 from collections.abc import Iterator
 from itertools import chain
 
-from polyco.analysis.names import agree_within_text, find_names
-from polyco.analysis.tagger import mark_first_names, tag
-from polyco.analysis.tokens import normalise
+from polyco.papers.analysis.names import agree_within_text, find_names
+from polyco.papers.analysis.tagger import mark_first_names, tag
+from polyco.text.tokens import normalise
 from training.labelled import read_columns
 from training.workspace import Workspace
 

@@ -16,13 +16,13 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
-from polyco import pipeline
-from polyco.analysis import analyser
 from polyco.api import load
 from polyco.document import Document
 from polyco.formats import json_lines
 from polyco.formats.readers import read_source, with_plain_text
 from polyco.formats.sources import find_sources
+from polyco.papers import pipeline
+from polyco.papers.analysis import analyser
 from training import gold
 from training.benchmark.tables import table
 from training.workspace import SEED, Workspace
@@ -140,7 +140,7 @@ def _run_command(*arguments: str) -> tuple[float, float]:
 
 def _commands(workspace: Workspace, sets: dict[str, list[Document]]) -> list[list[object]]:
     # As pip does when it installs. A clone may have no bytecode.
-    compileall.compile_dir(Path(pipeline.__file__).parent, quiet=1)
+    compileall.compile_dir(Path(pipeline.__file__).parent.parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         short, long = Path(scratch, "short.txt"), Path(scratch, "long.jsonl")
         short.write_text(sets["GAP development"][0].text, encoding="utf-8")

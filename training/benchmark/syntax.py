@@ -3,8 +3,8 @@
 from collections import Counter
 from itertools import accumulate
 
-from polyco.analysis.parser import Parser
-from polyco.analysis.tagger import TAGS, tag
+from polyco.papers.analysis.parser import Parser
+from polyco.papers.analysis.tagger import TAGS, tag
 from training.gum import Bracket, read_treebank
 from training.parser import brackets_of
 from training.workspace import Workspace

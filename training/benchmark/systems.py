@@ -1,8 +1,9 @@
 """All four systems on GREC, GAP, GUM and the small cases."""
 
 from polyco.api import Resolver
-from polyco.loaded_model import Model
-from polyco.pipeline import Pipeline, Settings
+from polyco.papers.loaded_model import Model
+from polyco.papers.pipeline import Pipeline
+from polyco.settings import Settings
 from training import gold
 from training.benchmark.gap import score_gap
 from training.benchmark.tables import b_cubed, compare, f1_scores, table

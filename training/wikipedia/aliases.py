@@ -4,9 +4,9 @@ import csv
 from collections import Counter, defaultdict
 from itertools import chain, islice
 
-from polyco.analysis.lexicon import fold
-from polyco.english import TITLES
-from polyco.resolvers.surface_forms import Aliases, parse_name
+from polyco.text.english import TITLES
+from polyco.text.lexicon import fold
+from polyco.text.surface_forms import Aliases, parse_name
 from training.wikipedia.articles import Wikipedia
 from training.wikipedia.pages import bare_title, title_key
 from training.workspace import Workspace, progress

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
-from polyco.analysis.lexicon import PERSON, Entry, Lexicon, fold
-from polyco.analysis.tokens import Tokenizer
-from polyco.english import GENERATIONS, MONTHS, NUMERALS, PARTICLES, WEEKDAYS, is_title
+from polyco.text.english import GENERATIONS, MONTHS, NUMERALS, PARTICLES, WEEKDAYS, is_title
+from polyco.text.lexicon import PERSON, Entry, Lexicon, fold
+from polyco.text.tokens import Tokenizer
 from training.wikipedia.articles import Article, Wikipedia
 from training.wikipedia.pages import bare_title, type_of_title
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import datasets
 
-from polyco.analysis.names import LABELS
+from polyco.papers.analysis.names import LABELS
 from training.wikipedia.annotation import UNTYPED, Typer, annotate
 from training.wikipedia.articles import Wikipedia
 from training.workspace import SEED, Workspace, progress

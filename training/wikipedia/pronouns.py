@@ -12,18 +12,19 @@ from pathlib import Path
 
 from joblib import Parallel, delayed
 
-from polyco.analysis.lexicon import fold
 from polyco.document import Document
-from polyco.english import FEMALE, MALE, UNKNOWN
-from polyco.loaded_model import Model
-from polyco.mentions.ref import Ref
 from polyco.model.ranker import Row
-from polyco.pipeline import Pipeline, Settings
-from polyco.resolvers.discourse import NEW, Chain, Discourse, Link
-from polyco.resolvers.surface_forms import name_in_title
-from polyco.resolvers.tuned.linker import Linker, candidates
-from polyco.resolvers.tuned.pronoun_features import pronoun_rows
-from polyco.systems import tuned_system
+from polyco.papers.loaded_model import Model
+from polyco.papers.mentions.ref import Ref
+from polyco.papers.pipeline import Pipeline
+from polyco.papers.resolvers.discourse import NEW, Chain, Discourse, Link
+from polyco.papers.systems import tuned_system
+from polyco.papers.tuned.linker import Linker, candidates
+from polyco.papers.tuned.pronoun_features import pronoun_rows
+from polyco.settings import Settings
+from polyco.text.english import FEMALE, MALE, UNKNOWN
+from polyco.text.lexicon import fold
+from polyco.text.surface_forms import name_in_title
 from training.ranker import Example
 from training.wikipedia.articles import Wikipedia
 from training.workspace import Workspace, progress

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from polyco.systems import SYSTEMS
+from polyco.settings import SYSTEMS
 
 ROWS = [{"id": "a", "text": "Ann Lee sang. She left."}, {"id": "b", "text": ""}, {"id": "c", "text": "Tom Reed ran."}]
 LINES = "".join(json.dumps(row) + "\n" for row in ROWS)

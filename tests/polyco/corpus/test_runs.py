@@ -12,7 +12,7 @@ import time
 import pytest
 
 from polyco.corpus.output import RunState
-from polyco.pipeline import Pipeline
+from polyco.papers.pipeline import Pipeline
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,1 @@
+"""Reading text: tokens, sentences, quotations, and the surface forms of names."""
