@@ -4,7 +4,7 @@ The names in `__all__` are the whole public Python interface. Every submodule is
 """
 
 from polyco.api import Resolver, load, resolve
-from polyco.document import Candidate, Entity, Mention
+from polyco.document import Candidate, Entity, Mention, Quote
 from polyco.errors import InputError, ModelError, PolycoError
 from polyco.hints import Person
 from polyco.result import Document
@@ -19,6 +19,7 @@ __all__ = [
     "ModelError",
     "Person",
     "PolycoError",
+    "Quote",
     "Resolver",
     "__version__",
     "load",

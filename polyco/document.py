@@ -19,7 +19,11 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """`kind` is name, pronoun, common or empty. `rule` names what linked the mention to its entity."""
+    """`kind` is name, pronoun, common or empty. `rule` names what linked the mention to its entity.
+
+    `confidence` is about that one link. `name_confidence` is the probability that the entity's name is right for
+    a pronoun or description, which rests on every link back to the name; None where nothing estimated it.
+    """
 
     start: int
     end: int
@@ -29,6 +33,7 @@ class Mention:
     confidence: float = 1.0
     role: str = field(default="", compare=False, repr=False)
     candidates: tuple[Candidate, ...] = field(default=(), compare=False, repr=False)
+    name_confidence: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +46,15 @@ class Entity:
     mentions: tuple[Mention, ...]
     type: str = "person"
     members: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Quote:
+    """A quotation with its marks, or a transcript's turn. `speaker` is an entity's id."""
+
+    start: int
+    end: int
+    speaker: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +76,7 @@ class Document:
     title: str = ""
     entities: tuple[Entity, ...] = ()
     layout: Layout = field(default=Layout(), compare=False, repr=False)
+    quotes: tuple[Quote, ...] = ()
 
 
 def in_text_order(entities: Iterable[Entity]) -> list[tuple[Mention, Entity]]:

@@ -118,6 +118,7 @@ def to_dict(document: Document) -> dict[str, Any]:
                     "kind": m.kind,
                     "rule": m.rule,
                     "confidence": m.confidence,
+                    **({} if m.name_confidence is None else {"name_confidence": m.name_confidence}),
                 }
                 for m in entity.mentions
             ],
@@ -125,7 +126,9 @@ def to_dict(document: Document) -> dict[str, Any]:
         for entity in document.entities
     ]
     title = {"title": document.title} if document.title else {}
-    return {"id": document.id, **title, "text": document.text, "entities": entities, "format_version": FORMAT_VERSION}
+    quotes = [{"start": quote.start, "end": quote.end, "speaker": quote.speaker} for quote in document.quotes]
+    found = {"entities": entities, "quotes": quotes}
+    return {"id": document.id, **title, "text": document.text, **found, "format_version": FORMAT_VERSION}
 
 
 def write(document: Document) -> str:
