@@ -5,7 +5,7 @@ from pathlib import Path
 
 from polyco.errors import InputError
 from polyco.formats.text import read_text
-from polyco.hints import Person, to_person
+from polyco.hints import Person, to_people
 
 
 def read_hints(path: Path, encoding: str = "utf-8") -> tuple[Person, ...]:
@@ -15,7 +15,7 @@ def read_hints(path: Path, encoding: str = "utf-8") -> tuple[Person, ...]:
         people = json.loads(text)
         if not isinstance(people, list):
             raise InputError('expected a JSON list, such as [{"name": "Ada King", "aliases": ["Ada"]}]')
-        return tuple(map(to_person, people))
+        return to_people(people)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: not JSON: {error.msg}") from error
     except InputError as error:
