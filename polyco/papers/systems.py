@@ -8,7 +8,7 @@ from polyco.papers.analysis.text import Text
 from polyco.papers.cocktail import nominals
 from polyco.papers.cocktail import pronouns as cocktail
 from polyco.papers.loaded_model import Model
-from polyco.papers.mentions import learned
+from polyco.papers.mentions import learned, pers
 from polyco.papers.mentions.phrases import noun_phrases, person_names
 from polyco.papers.mentions.pronouns import FIRST_PERSON, PERSONAL, RELATIVE, THEY
 from polyco.papers.mentions.ref import Ref
@@ -59,7 +59,7 @@ def declare(name: str, model: Model, algorithm: str | None = None, explain: bool
 
 def polyco_system() -> System:
     return System(
-        find_people=person_names,
+        find_people=pers.find_names,
         pronouns=PERSONAL,
         to_parse=within_hobbs_reach,
         cluster_names=cluster_by_unstacking,
@@ -70,7 +70,7 @@ def polyco_system() -> System:
 
 def cocktail_system(model: Model) -> System:
     return System(
-        find_people=partial(person_names, titled=True),
+        find_people=person_names,
         find_phrases=partial(noun_phrases, things=False),
         pronouns=PERSONAL | RELATIVE | FIRST_PERSON,
         to_parse=every_sentence,
@@ -83,7 +83,7 @@ def cocktail_system(model: Model) -> System:
 
 def factors_system(model: Model, algorithm: Algorithm) -> System:
     return System(
-        find_people=partial(person_names, titled=True),
+        find_people=person_names,
         find_phrases=partial(noun_phrases, things=False),
         pronouns=PERSONAL | RELATIVE,
         to_parse=every_sentence,

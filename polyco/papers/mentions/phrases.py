@@ -14,10 +14,10 @@ _NAME_TYPES = {"ORG": "organisation", "LOC": "place", "PROD": "thing"}
 _NOUN_TYPES = {GROUP: "organisation", PLACE: "place", PEOPLE: "group"}
 
 
-def person_names(text: Text, titled: bool = False) -> list[Ref]:
-    """Each PERS name, with its "Mr." or "King" if `titled`. A doubtful name is kept in case a pronoun needs it."""
+def person_names(text: Text) -> list[Ref]:
+    """Each PERS name, with its "Mr." or "King". A doubtful name is kept in case a pronoun needs it."""
     return [
-        name_ref(text, (start, end), (with_titles(text, start) if titled else start, end), latent=label == DOUBTFUL)
+        name_ref(text, (start, end), (with_titles(text, start), end), latent=label == DOUBTFUL)
         for start, end, label, margin in text.names
         if label == "PERS" or label == DOUBTFUL and margin > _LEAST_DOUBTFUL_MARGIN
     ]

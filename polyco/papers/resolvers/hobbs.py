@@ -7,6 +7,7 @@ from polyco.papers.analysis.trees import Node
 from polyco.papers.mentions.ref import Ref
 from polyco.papers.resolvers.discourse import UNRESOLVED, Discourse, Link
 from polyco.papers.resolvers.syntax import CLAUSES
+from polyco.text.english import UNKNOWN
 
 _BOUNDARIES = CLAUSES | {"NP"}
 # Hobbs sets no limit. This one keeps a book's cost linear.
@@ -14,8 +15,28 @@ SENTENCES_BACK = 25
 
 
 def resolve(discourse: Discourse, pronoun: Ref) -> Link:
-    found = next((ref for ref in proposals(discourse, pronoun) if discourse.agrees(pronoun, ref)), None)
-    return Link(discourse.chain_of[found], "hobbs") if found else UNRESOLVED
+    """The first proposal that agrees. Failing that, the first whose gender only its first name speaks against."""
+    against_its_name = None
+    for ref in proposals(discourse, pronoun):
+        chain = discourse.chain_of[ref]
+        if _is_commanded(discourse, pronoun, ref):
+            continue
+        if discourse.agrees(pronoun, ref):
+            return Link(chain, "hobbs")
+        if pronoun.type == chain.type == "person" and chain.gender == UNKNOWN:
+            against_its_name = against_its_name or chain
+    return Link(against_its_name, "hobbs") if against_its_name else UNRESOLVED
+
+
+def _is_commanded(discourse: Discourse, pronoun: Ref, candidate: Ref) -> bool:
+    """Steps 3 and 8 propose Tom in "With Tom and Bob, he sang" and in "His father met Tom". Neither can be meant."""
+    here, there = discourse.sites[pronoun], discourse.sites[candidate]
+    if candidate.sentence != pronoun.sentence or there.role == "subject":
+        return False
+    if candidate.head > pronoun.head:
+        return True
+    is_fronted = here.clause is not None and here.clause.start <= candidate.start
+    return here.role == "subject" and is_fronted and not candidate.possessor
 
 
 def proposals(discourse: Discourse, pronoun: Ref, sentences_back: int = SENTENCES_BACK) -> Iterator[Ref]:
