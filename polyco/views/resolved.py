@@ -1,63 +1,101 @@
-"""Text with names in place of pronouns."""
+"""Text with names in place of pronouns. A wrong name does more harm than a pronoun, so whatever is in doubt stays."""
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 from polyco.document import Document, Entity, Mention, in_text_order
-from polyco.text.english import PRONOUNS
+from polyco.errors import InputError
+from polyco.views.edits import Edit, edit_record, edited
 
-_CONTRACTION = re.compile(r"['’](re|ve|ll)\b", re.IGNORECASE)
-_EXPANDED = {"re": " are", "ve": " have", "ll": " will"}
-_POSSESSIVE_MARK = re.compile(r"\s*['’]s?$")
-_DETERMINER = re.compile(r"^(?:A|An|The|This|That|a|an)\b")
+# The least `name_confidence` that is acted on by default. docs/figures.md has the curve that it was chosen from.
+CAUTIOUS_CONFIDENCE = 0.8
+UNITS = ("sentence", "paragraph")
+_SENTENCE_OPENING = re.compile(r"""(?:^|[.!?:]["”’')]*\s|\n\s*\n|["“‘])\s*$""")
+# Between a subject and its object there is room for little but the verb: "Ann had quickly given her".
+_VERB_GROUP = re.compile(r"(?:\s+[\w'’]+){1,3}\s+")
 
 
-def resolved_text(document: Document) -> str:
-    """Only pronouns are replaced, each once. Reflexive, relative and first-person ones read best as they are."""
-    mentions = in_text_order(document.entities)
-    owners = {mention.start: entity for mention, entity in mentions if mention.kind == "pronoun"}
-    apostrophe = "’" if document.text.count("’") > document.text.count("'") else "'"
-    names = {entity.id: _plain_name(entity, owners, apostrophe) for entity in document.entities}
-    pieces, position = [], 0
-    for mention, entity in mentions:
-        name = names[entity.id]
-        if not name or not _is_replaced(mention):
+@dataclass(frozen=True)
+class RewriteOptions:
+    """`speakers` also replaces I, you and we. `first_in` replaces only a person's first pronoun in each such unit."""
+
+    min_confidence: float | None = None
+    speakers: bool = False
+    first_in: str | None = None
+
+    def __post_init__(self) -> None:
+        least = self.min_confidence
+        if least is not None and not (isinstance(least, int | float) and 0 <= least <= 1):
+            raise InputError(f"the least confidence must be a number from 0 to 1, not {least!r}")
+        if self.first_in not in (None, *UNITS):
+            raise InputError(f"first_in must be 'sentence' or 'paragraph', not {self.first_in!r}")
+
+    def is_sure(self, mention: Mention) -> bool:
+        """A system that gives no `name_confidence` is held to its link's confidence, and only on request."""
+        if mention.name_confidence is None:
+            return mention.confidence >= (self.min_confidence or 0)
+        return mention.name_confidence >= (CAUTIOUS_CONFIDENCE if self.min_confidence is None else self.min_confidence)
+
+
+_DEFAULTS = RewriteOptions()
+
+
+def resolved_text(document: Document, options: RewriteOptions = _DEFAULTS) -> str:
+    return edited(document.text, _edits(document, options))
+
+
+def write(document: Document, options: RewriteOptions = _DEFAULTS) -> str:
+    return resolved_text(document, options).removesuffix("\n") + "\n"
+
+
+def record(document: Document, options: RewriteOptions = _DEFAULTS) -> dict[str, Any]:
+    return edit_record(document.id, document.title, document.text, list(_edits(document, options)))
+
+
+def _edits(document: Document, options: RewriteOptions) -> Iterator[Edit]:
+    # Their patterns take a while to compile, and most runs write no rewrite.
+    from polyco.views import grammar, passages
+    from polyco.views.labels import Labels
+
+    text = document.text
+    apostrophe = "’" if text.count("’") > text.count("'") else "'"
+    labels = Labels(document, apostrophe, options.is_sure)
+    verbatim = passages.verbatim_spans(text)
+    find_units = passages.sentence_starts if options.first_in == "sentence" else passages.paragraph_starts
+    units = find_units(document) if options.first_in else []
+    done: set[tuple[int, int]] = set()
+    position = 0
+    for mention, entity, is_subjects_own in _pronouns(document):
+        pronoun = grammar.PERSONAL.get(mention.text.lower())
+        if pronoun is None or pronoun.form == "reflexive" or pronoun.person < 3 and not options.speakers:
             continue
-        if _is_possessive(mention):
-            name += f"{apostrophe}s"
-        if mention.text[0].isupper():
-            name = name[0].upper() + name[1:]
-        pieces += [document.text[position : mention.start], name]
-        position = mention.end
-        if contraction := _CONTRACTION.match(document.text, position):
-            pieces.append(_EXPANDED[contraction[1].lower()])
-            position = contraction.end()
-    return "".join(pieces) + document.text[position:]
+        unit = entity.id, bisect_right(units, mention.start)
+        if mention.start < position or not options.is_sure(mention) or options.first_in and unit in done:
+            continue
+        label = labels.at(entity, mention.start) if passages.span_at(verbatim, mention.start) is None else ""
+        if label and (fit := grammar.fitted(text, mention, entity, label, apostrophe, is_subjects_own)):
+            position, words = fit
+            done.add(unit)
+            words = words[0].upper() + words[1:] if _wants_capital(text, mention) else words
+            yield Edit(
+                mention.start, position, words, {"original": text[mention.start : position], "entity": entity.id}
+            )
 
 
-def write(document: Document) -> str:
-    return resolved_text(document).removesuffix("\n") + "\n"
+def _pronouns(document: Document) -> Iterator[tuple[Mention, Entity, bool]]:
+    """Each pronoun, and whether its entity stands just before the verb. "The man who lost his hat" keeps its "his"."""
+    ends: dict[int, int] = {}
+    for mention, entity in in_text_order(document.entities):
+        last = ends.get(entity.id)
+        if mention.kind == "pronoun" and (last is None or last <= mention.start):
+            yield mention, entity, last is not None and bool(_VERB_GROUP.fullmatch(document.text, last, mention.start))
+        ends[entity.id] = max(mention.end, last or 0)
 
 
-def _is_replaced(mention: Mention) -> bool:
-    pronoun = PRONOUNS.get(mention.text.lower()) if mention.kind == "pronoun" else None
-    return pronoun is not None and pronoun.person == 3 and pronoun.form not in ("reflexive", "relative")
-
-
-def _is_possessive(mention: Mention) -> bool:
-    return mention.role.startswith("possessor") or PRONOUNS[mention.text.lower()].form == "possessive"
-
-
-def _plain_name(entity: Entity, owners: dict[int, Entity], apostrophe: str) -> str:
-    """An unnamed person is "the nurse" or "Omar's wife". One who is only ever a pronoun has no name."""
-    if entity.members or any(mention.kind == "name" for mention in entity.mentions):
-        return entity.name
-    description = next((mention for mention in entity.mentions if mention.kind == "common"), None)
-    if description is None:
-        return ""
-    words = _POSSESSIVE_MARK.sub("", description.text).split()
-    owner = owners.get(description.start)
-    if owner and any(mention.kind == "name" for mention in owner.mentions):
-        words[0] = f"{owner.name}{apostrophe}s"
-    elif owner:
-        words[0] = words[0].lower()
-    return _DETERMINER.sub("the", " ".join(words))
+def _wants_capital(text: str, mention: Mention) -> bool:
+    if mention.text == "I":
+        return bool(_SENTENCE_OPENING.search(text[max(mention.start - 10, 0) : mention.start]))
+    return mention.text[0].isupper()

@@ -1,0 +1,95 @@
+"""What a rewrite calls an entity: its name, or else a description that reads well in another place."""
+
+import re
+from collections.abc import Callable
+from functools import cached_property
+
+from polyco.document import Document, Entity, Mention
+from polyco.text.english import words
+from polyco.views import grammar
+from polyco.views.names import POSSESSIVE_MARK, is_named
+from polyco.views.passages import span_at, speech
+from polyco.views.vocabulary import is_ordinary
+
+_ASIDE = re.compile(r"[,;:(\"“—]|--|\s(?:who|whom|whose|which|that|where)\s", re.IGNORECASE)
+_ARTICLES = words("a an the this that these those")
+# "Nobody lost his hat" is about no one in particular.
+_QUANTIFIERS = words(
+    "no none nobody every everyone everybody each any anyone anybody someone somebody some either neither one another "
+    "such what which whoever all most many few several both"
+)
+# A longer description cannot take a possessive mark and still be read.
+_LONGEST_DESCRIPTION = 6
+# Enough for "Omar's sister's husband".
+_DEEPEST_OWNER = 2
+
+
+class Labels:
+    def __init__(self, document: Document, apostrophe: str, is_sure: Callable[[Mention], bool]) -> None:
+        self._document = document
+        self._apostrophe = apostrophe
+        self._is_sure = is_sure
+        self._entities = {entity.id: entity for entity in document.entities}
+        self._named = {entity.id for entity in document.entities if is_named(entity)}
+        self._found: dict[tuple[int, object, int], str] = {}
+        quotes = speech(document)
+        self._quoted = [(quote.start, quote.end) for quote in quotes]
+        self._voices = [quote if quote.speaker is None else quote.speaker for quote in quotes]
+
+    def at(self, entity: Entity, offset: int) -> str:
+        """Empty for one who is only ever a pronoun. The place matters, since "my aunt" depends on who speaks."""
+        return self._label(entity, self._voice(offset), _DEEPEST_OWNER)
+
+    def _voice(self, offset: int) -> object:
+        index = span_at(self._quoted, offset)
+        return None if index is None else self._voices[index]
+
+    def _label(self, entity: Entity, voice: object, depth: int) -> str:
+        if entity.id in self._named and not entity.members:
+            return " ".join(entity.name.split())
+        if (entity.id, voice, depth) not in self._found:
+            if entity.members:
+                label = self._list(entity, voice, depth)
+            else:
+                described = (self._reworded(m, entity, voice, depth) for m in entity.mentions if m.kind == "common")
+                label = next(filter(None, described), "")
+            self._found[entity.id, voice, depth] = label
+        return self._found[entity.id, voice, depth]
+
+    def _list(self, group: Entity, voice: object, depth: int) -> str:
+        members = [self._entities.get(number) for number in group.members]
+        *others, last = (self._label(x, voice, depth) if x and not x.members else "" for x in members)
+        return f"{', '.join(others)} and {last}" if others and all(others) and last else ""
+
+    def _reworded(self, description: Mention, entity: Entity, voice: object, depth: int) -> str:
+        """ "A nurse who knew him" becomes "the nurse", and "his wife" becomes "Omar's wife"."""
+        phrase = POSSESSIVE_MARK.sub("", _ASIDE.split(description.text)[0].strip()).split()
+        if not 0 < len(phrase) <= _LONGEST_DESCRIPTION or any(word.lower() in grammar.PERSONAL for word in phrase[1:]):
+            return ""
+        first, *rest = phrase
+        opener = first.lower()
+        if opener in _QUANTIFIERS:
+            return ""
+        if opener in _ARTICLES:
+            first = "the"
+        elif opener in grammar.PERSONAL:
+            if grammar.PERSONAL[opener].person < 3 and self._voice(description.start) == voice:
+                first = opener
+            else:
+                first = self._owner(description, entity, voice, depth)
+        elif not rest and opener == first and not opener.endswith(("s", "men", "people", "children")):
+            return ""  # A form of address, such as "sir".
+        else:
+            return " ".join([opener if first.istitle() and is_ordinary(first) else first, *rest])
+        return " ".join([first, *rest]) if first and rest else ""
+
+    def _owner(self, description: Mention, entity: Entity, voice: object, depth: int) -> str:
+        pronoun, owner = self._pronouns.get(description.start, (None, entity))
+        if pronoun is None or owner is entity or not depth or not self._is_sure(pronoun):
+            return ""
+        label = self._label(owner, voice, depth - 1)
+        return label and grammar.possessive(label, pronoun, owner, self._apostrophe)
+
+    @cached_property
+    def _pronouns(self) -> dict[int, tuple[Mention, Entity]]:
+        return {m.start: (m, x) for x in self._document.entities for m in x.mentions if m.kind == "pronoun"}

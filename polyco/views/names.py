@@ -1,0 +1,109 @@
+"""The name within a mention, and when names in two places are safely one person's."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from polyco.document import Entity, Mention, Span
+from polyco.text.english import FEMALE, MALE, PARTICLES, UNKNOWN, words
+from polyco.text.surface_forms import PersonName, parse_name
+
+POSSESSIVE_MARK = re.compile(r"\s*['’][sS]$|(?<=[sS])['’]$")
+_PIECE = re.compile(r"[^\W_][\w\u0300-\u036f\u00ad]*+(?:['’.-](?![sS]\b)[^\W_][\w\u0300-\u036f\u00ad]*+)*+\.?")
+_WITHIN_A_NAME = re.compile(r""",\s*(?=[JS]r\b)|[\s"“”]*""")
+_NEVER_A_NAME = words("the a an this that my your his her our their its and or of who")
+# A mention in lower case shows no sign of where its name ends, so it is taken whole up to this many words.
+_LONGEST_PLAIN_NAME = 3
+
+
+def name_span(mention: Mention, entity: Entity) -> Span | None:
+    """Offsets of "Dr Ann Lee" in the mention "the young Dr Ann Lee of Leeds's"."""
+    text = mention.text
+    pieces = [
+        piece for piece in _PIECE.finditer(POSSESSIVE_MARK.sub("", text)) if piece[0].lower() not in _NEVER_A_NAME
+    ]
+    runs: list[Span] = []
+    reach = -1
+    for piece in pieces:
+        gap = _WITHIN_A_NAME.match(text, reach) if reach >= 0 else None
+        is_joined = gap is not None and gap.end() == piece.start()
+        if not piece[0].islower() and not piece[0][0].isdigit():
+            runs.append((runs.pop()[0] if is_joined else piece.start(), piece.end()))
+            reach = piece.end()
+        else:
+            reach = piece.end() if is_joined and piece[0] in PARTICLES else -1
+    if not runs and 0 < len(pieces) <= _LONGEST_PLAIN_NAME:
+        runs = [(pieces[0].start(), pieces[-1].end())]
+    if not runs:
+        return None
+    known = set(parse_name(entity.name).words)
+    start, end = max(runs, key=lambda run: len(known.intersection(parse_name(text[run[0] : run[1]]).words)))
+    return mention.start + start, mention.start + end
+
+
+def spellings(entity: Entity) -> list[str]:
+    """The name in each of the entity's name mentions, on one line."""
+    found = []
+    for mention in entity.mentions:
+        if mention.kind != "name":
+            continue
+        if span := name_span(mention, entity):
+            found.append(" ".join(mention.text[span[0] - mention.start : span[1] - mention.start].split()))
+    return found
+
+
+def is_named(entity: Entity) -> bool:
+    return any(mention.kind == "name" for mention in entity.mentions)
+
+
+def is_hinted(entity: Entity) -> bool:
+    return any(mention.rule == "hint" for mention in entity.mentions)
+
+
+def full_name(name: str) -> PersonName | None:
+    """The parts of a name that has a spelt-out first name and a surname."""
+    parts = parse_name(name.replace("’", "'"))
+    return parts if len(parts.words) > 1 and min(len(parts.words[0]), len(parts.words[-1])) > 1 else None
+
+
+@dataclass
+class _Known:
+    fullest: PersonName | None
+    gender: str
+
+
+@dataclass
+class Register:
+    """Numbers people across texts. Only a hint or a full name joins two, and only if one person fits."""
+
+    _people: list[_Known] = field(default_factory=list)
+    _by_full_name: dict[PersonName, set[int]] = field(default_factory=dict)
+    _by_label: dict[tuple[object, str], list[int]] = field(default_factory=dict)
+
+    def number(self, name: str, aliases: Iterable[str], gender: str, hinted: bool, scope: object) -> int:
+        """A shorter name, such as "Mr Lee", joins only the very same name within the same `scope`."""
+        own = full_name(name)
+        forms = set() if hinted else {form for form in map(full_name, (name, *aliases)) if form}
+        alike = self._by_label.setdefault(("hint" if hinted else scope, name), [])
+        # "George Bush" may be an alias of two people, so one side's shared name must be its fullest.
+        sharing = {
+            number
+            for form in forms
+            for number in self._by_full_name.get(form, ())
+            if form in (own, self._people[number].fullest)
+        }
+        fitting = [n for n in alike or sharing if hinted or {gender, self._people[n].gender} != {MALE, FEMALE}]
+        if len(fitting) != 1:
+            fitting = [len(self._people)]
+            self._people.append(_Known(own, gender))
+        (number,) = fitting
+        known = self._people[number]
+        if known.gender == UNKNOWN:
+            known.gender = gender
+        if own and (known.fullest is None or len(own.words) > len(known.fullest.words)):
+            known.fullest = own
+        if number not in alike:
+            alike.append(number)
+        for form in forms:
+            self._by_full_name.setdefault(form, set()).add(number)
+        return number
