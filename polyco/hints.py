@@ -13,7 +13,8 @@ TYPES = ("person", "place", "organisation", "thing")
 GREETINGS = words(
     "dear dearest darling beloved my hi hello hullo hallo hey heya hiya howdy yo ahoy aloha greetings salutations "
     "welcome morning afternoon evening night goodnight goodbye bye farewell thanks you cheers congratulations "
-    "congrats birthday christmas sorry please attn attention o oh ah ciao hola bonjour salut namaste shalom g'day"
+    "congrats birthday christmas sorry please attn attention o oh ah ciao hola bonjour salut namaste shalom g'day "
+    "sweet poor love regards wishes sincerely truly faithfully yours"
 )
 _FIELDS = ("name", "aliases", "gender", "type")
 # What a cast list adds for its reader.

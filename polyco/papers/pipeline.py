@@ -16,7 +16,7 @@ from polyco.limits import MAX_DOCUMENT_CHARACTERS
 from polyco.papers.analysis.analyser import analyse, with_given_trees, with_trees
 from polyco.papers.analysis.text import Text
 from polyco.papers.loaded_model import Model
-from polyco.papers.mentions.hinted import Hints
+from polyco.papers.mentions.hinted import Hints, without_hinted_things
 from polyco.papers.mentions.phrases import arrange, noun_phrases, other_names
 from polyco.papers.mentions.pleonastic import is_non_referring
 from polyco.papers.mentions.pronouns import IMPERSONAL, find_pronouns
@@ -62,7 +62,7 @@ class Pipeline:
         texts = analyse(self.model, documents)
         if self.settings.given_trees:
             texts = [with_given_trees(text, document.layout.trees) for text, document in zip(texts, documents)]
-        marked = [self._hints.mark(text) for text in texts]
+        marked = [self._hints.mark(text, document.text) for text, document in zip(texts, documents)]
         texts = [text for text, _ in marked]
         found = [self._find_before_parsing(text) for text in texts]
         to_parse = every_sentence if self._has_things else self.system.to_parse
@@ -75,7 +75,7 @@ class Pipeline:
     def _find_before_parsing(self, text: Text) -> list[Ref]:
         wanted = self.system.pronouns | IMPERSONAL if self._has_things else self.system.pronouns
         pronouns = [ref for ref in find_pronouns(text, wanted) if not is_non_referring(text, ref)]
-        people = self.system.find_people(text)
+        people = without_hinted_things(text, self.system.find_people(text))
         if not self._has_things:
             return pronouns + people
         sure = [ref for ref in people if not ref.latent]

@@ -4,13 +4,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from polyco.errors import InputError
-from polyco.hints import Person
+from polyco.hints import GREETINGS, Person
 from polyco.papers.analysis.names import Name
 from polyco.papers.analysis.text import Text
+from polyco.papers.mentions.ref import Ref
+from polyco.text.english import is_title, words
 from polyco.text.tokens import Tokenizer
 
-# The margin of a name that a hint gave.
+# The margin of a name that a hint gave: positive for a person's, and negative for any other.
 HINTED = 1000.0
+_LABELS = {"person": "PERS", "place": "LOC", "organisation": "ORG", "thing": "PROD"}
+_AFTER_A_NAME = words("and or i the") | GREETINGS
 
 
 class Hints:
@@ -24,8 +28,8 @@ class Hints:
         self._first_words = {words[0] for words in self._people if words}
         self._lengths = sorted({len(words) for words in self._people if words}, reverse=True)
 
-    def mark(self, text: Text) -> tuple[Text, dict[int, Person]]:
-        """The text with the hinted names as PERS names, and the person at the last token of each."""
+    def mark(self, text: Text, source: str) -> tuple[Text, dict[int, Person]]:
+        """The text with the hinted names among its names, and the entry at the last token of each."""
         if not self._people:
             return text, {}
         around = {token: name for name in text.names for token in range(name.start, name.end)}
@@ -34,12 +38,46 @@ class Hints:
             if start < position or word not in self._first_words:
                 continue
             for end in (start + length for length in self._lengths if start + length <= text.bounds_at(start)[1]):
-                # The alias "Ada" is not a mention within "Ada Byron" or "Ada Street".
-                is_part = end - start == 1 and start in around and around[start].end - around[start].start > 1
-                if tuple(text.words[start:end]) in self._people and not is_part:
-                    found.append(Name(start, end, "PERS", HINTED))
-                    people[end - 1] = self._people[tuple(text.words[start:end])]
+                person = self._people.get(tuple(text.words[start:end]))
+                if person is None:
+                    continue
+                is_person = person.type == "person"
+                # A person's full name is that person wherever it stands. "New York" is no place in "New York Times".
+                if is_person and end - start > 1 or not _is_part(text, source, start, end, around.get(start)):
+                    found.append(Name(start, end, _LABELS[person.type], HINTED if is_person else -HINTED))
+                    people[end - 1] = person
                     position = end
                     break
         replaced = {around[token] for name in found for token in range(name.start, name.end) if token in around}
         return replace(text, names=sorted({*text.names, *found} - replaced)), people
+
+
+def without_hinted_things(text: Text, refs: list[Ref]) -> list[Ref]:
+    """A mention finder may take any name for a person's, whatever its label."""
+    things = {token for name in text.names if name.margin == -HINTED for token in range(name.start, name.end)}
+    return [ref for ref in refs if ref.head not in things] if things else refs
+
+
+def _is_part(text: Text, source: str, start: int, end: int, name: Name | None) -> bool:
+    """ "Ada" is part of "Ada Byron" and of "Port Ada", but not of "Dear Ada", which the name CRF takes for a song."""
+    if name is None:
+        return False
+    is_greeted = _is_greeting(text, start - 1, end)
+    if name.start < start and _is_name_word(text, start - 1) and not (is_greeted or is_title(text.lower[start - 1])):
+        return True
+    if name.end <= end or not _is_name_word(text, end) or text.lower[end] in _AFTER_A_NAME:
+        return False
+    return not (is_greeted and "\n" in source[text.tokens.ends[end - 1] : text.tokens.starts[end]])
+
+
+def _is_name_word(text: Text, token: int) -> bool:
+    return text.lower[token] not in ("and", "or") and any(map(str.isalnum, text.words[token]))
+
+
+def _is_greeting(text: Text, token: int, after_name: int) -> bool:
+    """One that is not listed is told by its place, and by being no known name: "Moin Ada!"."""
+    if text.lower[token] in GREETINGS:
+        return True
+    entry = text.entries[token]
+    is_unknown = not (entry.first > 1 or entry.surname > 1 or entry.place > 1)
+    return is_unknown and token == text.bounds_at(after_name - 1)[0] and text.words[after_name] in (",", "!")
