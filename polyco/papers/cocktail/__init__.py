@@ -1,1 +1,1 @@
-"""COCKTAIL (Harabagiu and Maiorano 1999). docs/how-it-works.md gives the readings chosen for its text."""
+"""COCKTAIL (Harabagiu and Maiorano 1999). docs/papers.md gives the readings chosen for its text."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from polyco.papers.analysis.text import NOUN_TAGS
 from polyco.papers.cocktail.pronouns import Heuristics
-from polyco.papers.cocktail.search import search1, search3
+from polyco.papers.cocktail.search import search3
 from polyco.papers.mentions.ref import Ref
 from polyco.papers.resolvers.discourse import NEW, Discourse, Link
 from polyco.papers.resolvers.predication import apposed_to, predicated_of
@@ -46,31 +46,21 @@ class _Nominal:
         is_definite = self.text.lower[ref.start] in _DEFINITE
         if is_definite or self.text.tags[ref.start] not in ("DT", "CD"):
             yield ("H2Nom", (other for other in nouns if self._lemma(other) == noun and self._adds_nothing_to(other)))
-        # The rest only hold for a bare definite: "the king", but not "the king of Spain".
+        # The paper sets no such limit, but "the king of Spain" and "kings" are mostly new: see docs/papers.md.
         if not is_definite or ref.core_end > ref.head + 1:
-            yield "H8Nom", self._adjuncts_of_source_verb()
+            yield "H8Nom", self._adjuncts_of_source_verb(order)
             return
-        yield ("H3Nom", (x for x in order if x.kind == "name" and noun in self.text.lower[x.start : x.head + 1]))
-        if self._modifiers(ref) and ref.type != "organisation":
-            return
-        near = search1(discourse, ref)
-        categories = wordnet.categories(noun)[: 3 if self._modifiers(ref) else 1]
-        yield (
-            "H4Nom",
-            (x for x in near if x.kind == "name" and _CATEGORIES.get(x.type) in categories and self._fits(x)),
-        )
-        near_nouns = [other for other in near if other.kind == "common"]
-        yield "H5Nom", (other for other in near_nouns if wordnet.is_kind_of(self._lemma(other), noun))
-        yield (
-            "H6Nom",
-            (x for x in near_nouns if self._is_anchored(x) and wordnet.resnik(self._lemma(x), noun) >= _CONSISTENT),
-        )
-        yield "H7Nom", (x for x in near if discourse.sites[x].role == "object" and self._is_verb_of(noun, x))
-        yield "H8Nom", self._adjuncts_of_source_verb()
-        yield (
-            "H9Nom",
-            (x for x in near_nouns if ref.type in _CATEGORIES and wordnet.is_coercion(self._lemma(x), noun)),
-        )
+        names = [other for other in order if other.kind == "name"]
+        yield "H3Nom", (name for name in names if noun in self._head_words(name))
+        # A modifier can call up a rarer sense: "the wounded computer giant" is an organisation.
+        categories = wordnet.categories(noun)[: None if self._modifiers(ref) else 1]
+        yield "H4Nom", (name for name in names if _CATEGORIES.get(name.type) in categories and self._fits(name))
+        alike = [other for other in nouns if not self._contrasts_with(other)]
+        yield "H5Nom", (other for other in alike if wordnet.is_kind_of(self._lemma(other), noun))
+        yield "H6Nom", (other for other in alike if self._is_anchored(other) and self._is_consistent(other))
+        yield "H7Nom", (x for x in order if discourse.sites[x].role == "object" and self._is_verb_of(noun, x))
+        yield "H8Nom", self._adjuncts_of_source_verb(order)
+        yield "H9Nom", (x for x in nouns if ref.type in _CATEGORIES and wordnet.is_coercion(self._lemma(x), noun))
 
     def _lemma(self, ref: Ref) -> str:
         return self.wordnet.lemma(self.text.lower[ref.head], ref.agreement == PLURAL)
@@ -83,6 +73,21 @@ class _Nominal:
     def _adds_nothing_to(self, other: Ref) -> bool:
         """The anaphor's adjuncts must be the antecedent's, or less specific."""
         return self._modifiers(self.ref) <= self._modifiers(other)
+
+    def _head_words(self, name: Ref) -> list[str]:
+        """ "Commission" in "the Commission on Trade", and a person's titles. Never "Steel" in "Reardon Steel Co."."""
+        lower, tags = self.text.lower, self.text.tags
+        if name.type == "person":
+            return lower[name.start : name.name_start]
+        end = next((token for token in range(name.name_start + 1, name.head) if tags[token] == "IN"), name.head + 1)
+        return [lower[end - 1]]
+
+    def _contrasts_with(self, other: Ref) -> bool:
+        """ "The old vehicle" may be "a truck", but not "a new truck"."""
+        return bool(self._modifiers(other)) and not self._adds_nothing_to(other)
+
+    def _is_consistent(self, other: Ref) -> bool:
+        return self.wordnet.resnik(self._lemma(other), self.noun) >= _CONSISTENT
 
     def _fits(self, name: Ref) -> bool:
         """Every person noun has the category of every person, so the text must have tied the two."""
@@ -105,12 +110,12 @@ class _Nominal:
         )
         return not stems.isdisjoint(self.wordnet.verbs(noun))
 
-    def _adjuncts_of_source_verb(self) -> Iterator[Ref]:
+    def _adjuncts_of_source_verb(self, order: list[Ref]) -> Iterator[Ref]:
         """ "They sold a mill. The sale of the factory ...": an argument of "sell" of the same category."""
         text, start = self.text, self.ref.start
         if text.tags[start - 1] == "IN" and text.tags[start - 2] in ("NN", "NNS") and text.lower[start] in _DEFINITE:
             nominalisation = self.wordnet.lemma(text.lower[start - 2], text.tags[start - 2] == "NNS")
-            for other in search1(self.discourse, self.ref):
+            for other in order:
                 is_argument = self.discourse.sites[other].role in ("object", "oblique")
                 if is_argument and other.type == self.ref.type and self._is_verb_of(nominalisation, other):
                     yield other

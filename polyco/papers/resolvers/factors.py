@@ -25,8 +25,11 @@ def agreement(discourse: Discourse, pronoun: Ref, candidate: Ref) -> bool:
     return discourse.agrees(pronoun, candidate)
 
 
-def binding(discourse: Discourse, pronoun: Ref, candidate: Ref) -> bool:
-    """ "Paul blamed himself" is Paul; "Mark defended him" is not Mark; "his son" is not his."""
+def binding(discourse: Discourse, pronoun: Ref, candidate: Ref, across_verbs: bool = False) -> bool:
+    """ "Paul blamed himself" is Paul; "Mark defended him" is not Mark; "his son" is not his.
+
+    In "Ann met Tom and thanked him", Tom is another verb's object, and free. `tuned` learned with `across_verbs`.
+    """
     chain, here = discourse.chain_of[candidate], discourse.sites[pronoun]
     mates = [ref for ref in discourse.by_sentence[pronoun.sentence] if discourse.chain_of.get(ref) is chain]
     if pronoun.pronoun and pronoun.pronoun.form == "reflexive":
@@ -35,7 +38,8 @@ def binding(discourse: Discourse, pronoun: Ref, candidate: Ref) -> bool:
         there = discourse.sites[ref]
         if ref.start <= pronoun.head < ref.end and (pronoun.head < ref.head or there.clause is here.clause):
             return False
-        if here.clause and there.clause is here.clause and here.role in _ARGUMENTS and there.role in _ARGUMENTS:
+        shares_verb = across_verbs or here.verb == there.verb or "subject" in (here.role, there.role)
+        if here.clause and there.clause is here.clause and shares_verb and {here.role, there.role} <= _ARGUMENTS:
             return False
     return True
 
@@ -140,7 +144,7 @@ def centre_continuity(discourse: Discourse, pronoun: Ref, candidate: Ref) -> flo
     return centre is None or discourse.chain_of[centre] is not discourse.chain_of[candidate]
 
 
-FILTERS = {"agreement": agreement, "binding": binding}
+FILTERS: dict[str, Callable[[Discourse, Ref, Ref], bool]] = {"agreement": agreement, "binding": binding}
 PREFERENCES: dict[str, Callable[[Discourse, Ref, Ref], float]] = {
     "SR": sentence_recency,
     "SR1": last_sentence_only,

@@ -111,7 +111,7 @@ def candidates(discourse: Discourse, ref: Ref, gender: str) -> list[Chain]:
 
 def _bound(discourse: Discourse, pronoun: Ref, chains: list[Chain]) -> list[Chain]:
     """For "him" and "himself" binding is a filter, unless a bad tree would leave a reflexive with nobody."""
-    possible = [chain for chain in chains if binding(discourse, pronoun, (chain.refs or chain.names)[-1])]
+    possible = [x for x in chains if binding(discourse, pronoun, (x.refs or x.names)[-1], across_verbs=True)]
     return possible or (chains if discourse.text.lower[pronoun.head].endswith("self") else [])
 
 

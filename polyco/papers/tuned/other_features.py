@@ -63,7 +63,7 @@ def description_rows(wordnet: LazyWordNet, discourse: Discourse, ref: Ref, chain
                 "capital": text.words[ref.head].istitle(),
                 "role": discourse.sites[ref].role,
                 "latent": ref.latent,
-                "binding": factors.binding(discourse, ref, last),
+                "binding": factors.binding(discourse, ref, last, across_verbs=True),
                 "sentence recency": min(ref.sentence - last.sentence, 4),
                 "recency rank": min(recency, 3),
                 "antecedent's role": discourse.sites[last].role,

@@ -69,7 +69,7 @@ def pronoun_rows(wordnet: LazyWordNet, discourse: Discourse, pronoun: Ref, chain
                 "binding": chain not in role_here
                 and not later
                 and form != "reflexive"
-                or factors.binding(discourse, pronoun, last),
+                or factors.binding(discourse, pronoun, last, across_verbs=True),
                 "sentence recency": scale(distance) if refs else -1,
                 "grammatical role": there.role,
                 "role parallelism": f"{form} {there.role} {distance > 0}",
