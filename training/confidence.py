@@ -14,7 +14,7 @@ from training.workspace import Workspace, progress
 def run(workspace: Workspace) -> None:
     model = Model(workspace.out)
     model.rule_precision = {}
-    grec, gum = gold.grec(workspace, "train/key"), gold.gum(workspace, "train")
+    grec, gum = gold.grec_training(workspace), gold.gum(workspace, "train")
     precision = {}
     for system in progress(SYSTEMS, "confidence"):
         outcomes = rule_outcomes(grec, Pipeline(Settings(system), model).run(grec))

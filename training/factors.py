@@ -40,7 +40,7 @@ def run(workspace: Workspace) -> None:
 
 
 def _problems(workspace: Workspace) -> _Problems:
-    documents = gold.gum(workspace, "train") + gold.grec(workspace, "train/key")
+    documents = gold.gum(workspace, "train") + gold.grec_training(workspace)
     costs, is_right, sizes = [], [], []
     for discourse, pronoun, chain in progress(replay(Model(workspace.out), documents, gold_trees=False), "pronouns"):
         if refs := filtered(discourse, pronoun, candidates_for(discourse, pronoun)):

@@ -7,6 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+import click
+
 from polyco.document import Document, Entity, Layout, Mention
 from polyco.errors import InputError
 from polyco.formats.chains import entity_from_spans
@@ -27,6 +29,14 @@ def read_keys(location: Path | str, encoding: str = "utf-8") -> list[Document]:
 
 def grec(workspace: Workspace, folder: str) -> list[Document]:
     return read_keys(workspace.corpus(f"grec/{folder}"))[:: workspace.size(1, 6)]
+
+
+def grec_training(workspace: Workspace) -> list[Document]:
+    """GREC's annotations have no public source, so training goes on without them, and says so."""
+    if (workspace.corpora / "grec/train/key").exists():
+        return grec(workspace, "train/key")
+    click.echo(f"{workspace.corpora / 'grec/train/key'}: not found; training without GREC", err=True)
+    return []
 
 
 def gum(workspace: Workspace, split: str) -> list[Document]:

@@ -30,7 +30,7 @@ RECIPES = {
 def run(workspace: Workspace) -> None:
     others = [*gold.gum(workspace, "train"), *gold.gap(workspace, "development")]
     free = pronoun_examples(workspace)
-    for name, part in fit(Model(workspace.out), gold.grec(workspace, "train/key"), others, free).items():
+    for name, part in fit(Model(workspace.out), gold.grec_training(workspace), others, free).items():
         workspace.save(f"ranker-{name}", part)
 
 
@@ -48,7 +48,7 @@ def fit(model: Model, grec: Sequence[Document], others: Sequence[Document], free
 
 
 def collect(model: Model, documents: Sequence[Document], follow_key: bool) -> Examples:
-    recorder = _Recorder(model, follow_key)
+    recorder = _Recorder(model, follow_key, has_grec=any(x.layout.format == "grec" for x in documents))
     pipeline = Pipeline(Settings(), model, tuned_system(model, recorder))
     for document, prepared in zip(progress(documents, "links: examples"), pipeline.prepare(documents)):
         recorder.start(document, Answers(document, prepared.text))
@@ -57,9 +57,9 @@ def collect(model: Model, documents: Sequence[Document], follow_key: bool) -> Ex
 
 
 class _Recorder(Linker):
-    def __init__(self, model: Model, follow_key: bool) -> None:
+    def __init__(self, model: Model, follow_key: bool, has_grec: bool) -> None:
         super().__init__(model.ranker, lambda: model.wordnet)
-        self._follow_key = follow_key
+        self._follow_key, self._has_grec = follow_key, has_grec
         self.examples: Examples = defaultdict(list)
 
     def start(self, document: Document, answers: Answers) -> None:
@@ -78,9 +78,15 @@ class _Recorder(Linker):
         """The right options, or none at all where the key does not say."""
         answers, nobody = self._answers, frozenset({len(chains)})
         entity = answers.entity_of(ref)
-        # Only GREC marks relative pronouns, and GAP marks one pronoun alone.
-        if task == "relatives" and self._format != "grec" or task != "pronouns" and self._format == "gap":
+        # GAP marks one pronoun alone.
+        if task != "pronouns" and self._format == "gap":
             return frozenset()
+        # Only GREC marks relative pronouns. CorefUD has the whole clause inside its antecedent, which has to do.
+        if task == "relatives" and self._format != "grec":
+            around = answers.at(ref.head)
+            if self._has_grec or self._format != "conllu" or around is None:
+                return frozenset()
+            entity = around.entity
         if entity is None:
             return frozenset() if task == "pronouns" else nobody
         owners = [[answers.entity_of(x) for x in chain.names or chain.refs[:1]] for chain in chains]

@@ -29,12 +29,17 @@ _YES, _NO = frozenset({0}), frozenset({1})
 
 def run(workspace: Workspace) -> None:
     gum = gold.gum(workspace, "train")
-    for name, part in fit(Model(workspace.out), gold.grec(workspace, "train/key"), gum).items():
+    for name, part in fit(Model(workspace.out), gold.grec_training(workspace), gum).items():
         workspace.save(f"ranker-{name}", part)
 
 
 def fit(model: Model, grec: Sequence[Document], gum: Sequence[Document]) -> dict[str, Part]:
-    examples = collect(model, [*half_untitled(grec), *gum])
+    """Without GREC, nothing else would teach nouns and right edges, so GUM's people teach everything."""
+    if grec:
+        examples = collect(model, [*half_untitled(grec), *gum])
+    else:
+        people = [replace(x, entities=tuple(entity for entity in x.entities if entity.type == "person")) for x in gum]
+        examples = collect(model, people, complete=True)
     return {name: train(name, examples[name], recipe) for name, recipe in RECIPES.items()}
 
 
