@@ -1,0 +1,1 @@
+"""Gets the public corpora from their publishers, and converts them. corpora/README.md has the layout."""
