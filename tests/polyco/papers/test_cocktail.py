@@ -3,6 +3,12 @@ import pytest
 import polyco
 
 
+def links(text, words):
+    """The rule of each mention with these words, and the first mention of its entity."""
+    result = polyco.resolve(text, system="cocktail", entities="all")
+    return [(m.rule, entity.mentions[0].text) for entity in result.entities for m in entity.mentions if m.text == words]
+
+
 @pytest.mark.parametrize(
     "text, words, rule, antecedent",
     [
@@ -35,11 +41,72 @@ import polyco
     ],
 )
 def test_heuristics(text, words, rule, antecedent):
-    result = polyco.resolve(text, system="cocktail", entities="all")
-    found = [
-        (m.rule, entity.mentions[0].text) for entity in result.entities for m in entity.mentions if m.text == words
-    ]
-    assert found == [(rule, antecedent)]
+    assert links(text, words) == [(rule, antecedent)]
+
+
+@pytest.mark.parametrize(
+    "text, words, antecedent",
+    [
+        pytest.param("Mark Dale said that Paul Iven sold his van.", "his", "Paul Iven", id="search 1, right to left"),
+        pytest.param("Paul Iven met Mark Dale. He left.", "He", "Paul Iven", id="search 1, left to right"),
+        pytest.param("Mark Dale met Paul Iven, who sang. He left.", "He", "Paul Iven", id="search 2"),
+        pytest.param(
+            "We had a truck. It was red. We saw a bus. The vehicle left.", "The vehicle", "a truck", id="search 3"
+        ),
+        pytest.param(
+            "Paul Iven came. Doors closed. Shops shut. Lamps dimmed. He left.", "He", "Paul Iven", id="far search"
+        ),
+        pytest.param("Ann Lee met Paul Iven. He left.", "He", "Paul Iven", id="agreement"),
+        pytest.param("Paul Iven fell. Mark Dale defended him.", "him", "Paul Iven", id="binding"),
+        pytest.param("Ann Lee is a singer. The singer left.", "The singer", "Ann Lee", id="predicate"),
+        pytest.param("We bought a truck. The old vehicle broke.", "The old vehicle", "a truck", id="modifier"),
+        pytest.param(
+            "Microsoft lost money. The famous house shrank.", "The famous house", "Microsoft", id="rare sense"
+        ),
+        pytest.param(
+            "The Commission on Trade met. The commission voted.", "The commission", "The Commission on Trade", id="head"
+        ),
+    ],
+)
+def test_searches_and_filters(text, words, antecedent):
+    assert [first for _, first in links(text, words)] == [antecedent]
+
+
+@pytest.mark.parametrize(
+    "text, words",
+    [
+        pytest.param("We bought a blue car. The red car was old.", "The red car", id="other adjuncts"),
+        pytest.param("We bought a new truck. The old vehicle broke.", "The old vehicle", id="other adjuncts, H5"),
+        pytest.param("We bought a car. A car was old.", "A car", id="indefinite"),
+        pytest.param("We bought a truck. The vehicle of the mayor broke.", "The vehicle of the mayor", id="modified"),
+        pytest.param("Reardon Steel Company grew. The steel rusted.", "The steel", id="not the head"),
+        pytest.param("Paul Iven came. The king left.", "The king", id="any person"),
+        pytest.param("We sold a sedan. The coupe was old.", "The coupe", id="not anchored"),
+        pytest.param("We sold the sedan. The spoon was old.", "The spoon", id="not consistent"),
+        pytest.param("We bought trucks. The vehicle was old.", "The vehicle", id="number"),
+    ],
+)
+def test_nouns_that_stay_new(text, words):
+    assert [rule for rule, _ in links(text, words) if rule != "first-mention"] == []
+
+
+@pytest.mark.parametrize(
+    "one, other, is_consistent",
+    [
+        ("zorble", "zorble", True),
+        ("letter", "speech", True),
+        ("car", "truck", True),
+        ("house", "spoon", False),
+        ("house", "car", False),
+    ],
+    ids=["same noun", "synonym in a gloss", "common concept", "under the threshold", "no link"],
+)
+def test_semantic_consistency_of_possessives(model, one, other, is_consistent):
+    assert model.wordnet.same_possessor(one, other) == is_consistent
+
+
+def test_a_possessor_of_something_else_is_no_better_than_any_name():
+    assert links("Paul Iven's spoon is old, and Mark Dale likes his idea.", "his") == [("H2Pos", "Mark Dale")]
 
 
 @pytest.mark.parametrize("use", ["It is likely that prices rise", "It rained", "We will see to it that trade grows"])

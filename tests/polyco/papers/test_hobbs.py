@@ -60,6 +60,51 @@ def test_step_six_and_the_n_bar(model, preposition, may_own):
             ["(S (NP (NNP John)) (VP (VBD fell)) (. .))", "(S (NP (NNP Peter)) (VP (VBD helped) (NP (PRP him))))"],
             "John",
         ),
+        # But not a name inside the subject.
+        (
+            [
+                "(S (NP (NNP Peter)) (VP (VBD fell)) (. .))",
+                "(S (NP (NP (DT A) (NN friend)) (PP (IN of) (NP (NNP John)))) (VP (VBD helped) (NP (PRP him))))",
+            ],
+            "John",
+        ),
+        # Step 4 takes the latest sentence first, and a subject before the name inside the phrase on its left.
+        (
+            [
+                "(S (NP (NNP Peter)) (VP (VBD fell)) (. .))",
+                "(S (PP (IN Near) (NP (NNP Peter))) (, ,) (NP (NNP John)) (VP (VBD sang)) (. .))",
+                "(S (NP (PRP He)) (VP (VBD left)))",
+            ],
+            "John",
+        ),
+        # Step 7 finds the subject of a higher clause.
+        (
+            [
+                "(S (NP (NNP Peter)) (VP (VBD fell)) (. .))",
+                "(S (NP (NNP John)) (VP (VBD said) (SBAR (S (NP (PRP he)) (VP (VBD left))))))",
+            ],
+            "John",
+        ),
+        # A reflexive takes the subject that step 3 rules out.
+        (["(S (NP (NNP John)) (VP (VBD blamed) (NP (PRP himself))))"], "John"),
+        # Step 3 proposes a name in a fronted phrase, which the subject cannot be.
+        (
+            [
+                "(S (NP (NNP John)) (VP (VBD came)) (. .))",
+                "(S (PP (IN With) (NP (NP (NNP Mary)) (CC and) (NP (NNP Peter)))) (NP (PRP he)) (VP (VBD sang)))",
+            ],
+            "John",
+        ),
+        # Step 8 proposes an object to the right, which is never announced by a pronoun.
+        (
+            [
+                "(S (NP (NNP John)) (VP (VBD came)) (. .))",
+                "(S (NP (PRP$ His) (NN dog)) (VP (VBD bit) (NP (NNP Peter))))",
+            ],
+            "John",
+        ),
+        # With nobody else in reach, the text overrules a first name.
+        (["(S (NP (NNP Mary)) (VP (VBD came)) (. .))", "(S (NP (PRP He)) (VP (VBD left)))"], "Mary"),
         # Step 8 finds an antecedent to the right.
         (["(S (SBAR (IN When) (S (NP (PRP he)) (VP (VBD woke)))) (, ,) (NP (NNP John)) (VP (VBD sang)))"], "John"),
     ],

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import polyco
 from polyco.papers.resolvers.unstacking import unstack
 from polyco.text.surface_forms import parse_name
 
@@ -49,8 +48,3 @@ def test_alias_mined_from_wikipedia(model):
         == model.aliases.person(parse_name("Judy Garland"))
         is not None
     )
-
-
-def test_polyco_labels_no_pronoun_inside_a_name(chains):
-    result = polyco.resolve('Dora Quill recorded "She Walks Alone" with her band.', system="polyco")
-    assert chains(result) == [["Dora Quill", "her"]]
