@@ -3,13 +3,15 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from polyco import document
 from polyco.errors import InputError
 from polyco.formats.hints import read_hints
-from polyco.formats.json_lines import from_row
+from polyco.formats.records import Fields, NamedFields, from_row
+from polyco.formats.tables import python_batches
 from polyco.hints import Person, to_person
 from polyco.limits import BATCH_CHARACTERS
 from polyco.papers.loaded_model import Model
@@ -28,22 +30,40 @@ class Resolver:
 
     def resolve(self, text: str, *, title: str = "") -> Document:
         """Find and link the people in one text. `title` is the article's, if it has one."""
+        if not isinstance(text, str):
+            raise InputError("the text is not a string")
         return next(self.resolve_many([{"id": "", "text": text, "title": title}]))
 
     __call__ = resolve
 
-    def resolve_many(self, texts: Iterable[str | Mapping[str, Any]]) -> Iterator[Document]:
-        """Results in order, computed in batches. Each item is a string, or has "text" and optional "id" and "title"."""
-        if isinstance(texts, str):
-            raise InputError("resolve_many takes many texts; call resolve for one")
+    def resolve_many(
+        self,
+        texts: Iterable[Any],
+        *,
+        text_field: str = "text",
+        id_field: str | None = None,
+        title_field: str | None = None,
+        keep_fields: bool = False,
+    ) -> Iterator[Document]:
+        """Results in order, computed in batches.
+
+        `texts` holds strings or records, or is a table: a data frame, a dataset or a dictionary of columns.
+        With `keep_fields`, each result's `to_dict()` also has the record's other fields.
+        """
+        wanted = Fields(text_field, id_field, title_field, keep_fields)
         batch: list[document.Document] = []
-        size = 0
-        for number, text in enumerate(texts):
-            batch.append(from_row({"text": text} if isinstance(text, str) else text, f"text {number}", str(number)))
-            size += len(batch[-1].text) + 1
-            if size >= BATCH_CHARACTERS:
-                yield from map(Document.of, self._pipeline.run(batch))
-                batch, size = [], 0
+        size, numbers, named = 0, count(), NamedFields(wanted)
+        for rows, fields, _ in python_batches(texts, wanted):
+            for row, number in zip(rows, numbers):
+                # A table's columns were checked against its header.
+                named.see(row if rows is texts else None)
+                row = {fields.text: row} if isinstance(row, str) else row
+                batch.append(from_row(row, f"text {number}", str(number), fields))
+                size += len(batch[-1].text) + 1
+                if size >= BATCH_CHARACTERS:
+                    yield from map(Document.of, self._pipeline.run(batch))
+                    batch, size = [], 0
+        named.verify("texts")
         yield from map(Document.of, self._pipeline.run(batch))
 
     def __reduce__(self) -> tuple[Any, ...]:

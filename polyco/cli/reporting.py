@@ -1,12 +1,20 @@
 """How failures reach the user: a line on standard error, and no traceback."""
 
 import errno
+import io
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import click
 
 from polyco.errors import PolycoError
+
+
+def use_utf8_output() -> None:
+    """A redirect on Windows has the system's code page, which cannot hold most names."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
 
 
 @contextmanager

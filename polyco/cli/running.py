@@ -3,13 +3,14 @@
 import math
 import sys
 import time
-from collections.abc import Sequence
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import click
 
+from polyco.atomic import atomic_file
 from polyco.corpus import runner
 from polyco.corpus.executors import executor
 from polyco.corpus.output import RunState
@@ -54,6 +55,7 @@ def run_routes(
     jobs: int = 1,
     scheduler: str | None = None,
     quiet: bool = False,
+    key: Path | None = None,
 ) -> runner.Totals:
     started = time.monotonic()
     is_stream = out is None or Path(out).is_char_device() or Path(out).is_fifo()
@@ -61,11 +63,23 @@ def run_routes(
     with (
         closing(_Progress(hidden=quiet or is_stream and sys.stdout.isatty())) as bar,
         executor(jobs, scheduler) as pool,
+        _private_file(key) if key else nullcontext() as key_stream,
     ):
-        totals = runner.run(job, items(routes, encoding), pool, state, bar.update, bar.report)
+        totals = runner.run(job, items(routes, encoding), pool, state, bar.update, bar.report, key_stream)
+        if key and key.is_file() and totals.left_from_earlier:
+            earlier = key.rename(key.with_name(f"{key.name}.{key.stat().st_mtime_ns}"))
+            click.echo(f"note: the key to what is left from an earlier run is now {printable(str(earlier))}", err=True)
     if not quiet and (out or totals.documents + totals.failures > 1):
         click.echo(_summary(totals, time.monotonic() - started), err=True)
     return totals
+
+
+@contextmanager
+def _private_file(path: Path) -> Iterator[IO[bytes]]:
+    with atomic_file(path) as stream:
+        if Path(stream.name).is_file():
+            Path(stream.name).chmod(0o600)
+        yield stream
 
 
 def _summary(totals: runner.Totals, seconds: float) -> str:

@@ -9,13 +9,15 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from polyco.atomic import atomic_file
-from polyco.corpus.shards import Outcome
+from polyco.corpus.shards import Item, Outcome
 from polyco.errors import InputError
+from polyco.formats.json_lines import to_line
+from polyco.formats.records import remainder
 from polyco.formats.sources import COMPRESSORS
-from polyco.formats.writers import WRITERS
+from polyco.formats.writers import TABLES, WRITERS, Record
 
 STATE_FORMAT_VERSION = 1
 
@@ -25,15 +27,21 @@ class Sink(ExitStack):
 
     _current: tuple[str | None, str] | None = None
     _stream: IO[bytes]
+    _table: Any = None
 
-    def write(self, target: str | None, format_name: str, output: str) -> None:
-        if (target, format_name) != self._current:
+    def write(self, item: Item, output: str | list[Record]) -> None:
+        if (item.target, item.format) != self._current:
             self.close()
-            self._current = target, format_name
-            self._stream = self.enter_context(_framed(target, format_name))
-        self._stream.write(output.encode("utf-8", "backslashreplace"))
-        if target is None:
-            self._stream.flush()
+            self._current = item.target, item.format
+            self._stream = self.enter_context(_framed(item.target, item.format))
+            if item.container in TABLES:
+                self._table = self.enter_context(_table(self._stream, item))
+        if isinstance(output, str):
+            self._stream.write(output.encode("utf-8", "backslashreplace"))
+            if item.target is None:
+                self._stream.flush()
+        elif item.document:
+            self._table.add(output, remainder(item.document))
 
     def abandon(self, target: str) -> None:
         """Throw away what was written to `target`, which keeps any contents that it had before the run."""
@@ -43,10 +51,22 @@ class Sink(ExitStack):
 
 
 @contextmanager
+def _table(stream: IO[bytes], item: Item) -> Iterator[Any]:
+    from tempfile import TemporaryFile
+
+    from polyco.formats.table_writers import Table
+
+    with TemporaryFile() as spool:
+        table = Table(WRITERS[item.format].columns, spool)
+        yield table
+        table.write(stream, item.container)
+
+
+@contextmanager
 def _framed(target: str | None, format_name: str) -> Iterator[IO[bytes]]:
     with ExitStack() as stack:
         stream = stack.enter_context(atomic_file(Path(target))) if target else sys.stdout.buffer
-        compressor = COMPRESSORS.get(Path(target or "").suffix)
+        compressor = COMPRESSORS.get(Path(target or "").suffix.lower())
         if compressor:
             # gzip would otherwise record the time, and two runs would differ.
             packed = (
@@ -66,6 +86,8 @@ class RunState:
 
     def __init__(self, out: Path) -> None:
         out = out.resolve()
+        # Level 0 costs little time and still has a checksum. Whoever compresses the output is short of space.
+        self._level = int(out.suffix.lower() in COMPRESSORS)
         self.folder = (
             out / ".polyco-run"
             if out.is_dir() and not os.access(out.parent, os.W_OK)
@@ -82,9 +104,12 @@ class RunState:
             return None
 
     def save(self, fingerprint: str, outcomes: list[Outcome]) -> None:
-        saved = json.dumps({"format_version": STATE_FORMAT_VERSION, "outcomes": outcomes})
+        saved = to_line({"format_version": STATE_FORMAT_VERSION, "outcomes": list(map(tuple, outcomes))})
+        self.folder.parent.mkdir(parents=True, exist_ok=True)
+        # Private, since the shards of a pseudonymised run may hold the original text.
+        self.folder.mkdir(mode=0o700, exist_ok=True)
         with atomic_file(self.folder / fingerprint) as stream:
-            stream.write(gzip.compress(saved.encode(), compresslevel=1))
+            stream.write(gzip.compress(saved.encode(), compresslevel=self._level))
 
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)

@@ -6,26 +6,30 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
+from polyco.corpus import naming
 from polyco.corpus.shards import Item
 from polyco.errors import InputError
-from polyco.formats.readers import EndedEarly, read_source
-from polyco.formats.sources import COMPRESSORS, Source, find_sources, is_folder, without_run
-from polyco.formats.writers import WRITERS
+from polyco.formats.readers import EndedEarly, lacks_text_column, read_source
+from polyco.formats.records import DEFAULT_FIELDS, Fields
+from polyco.formats.sources import RECORD_FORMATS, Source, find_sources, is_folder, without_run
 
 _LONGEST_FILE_STEM = 200
-_FORMATS_BY_SUFFIX = {".jsonl": "json"} | {
-    f".{name}": name for name in ("json", "html", "conll", "conllu", "jsonlines")
-}
+_UNKNOWN_TYPE = "not a known type of file (see --input-format)"
 
 
 @dataclass(frozen=True)
 class Route:
-    """With `per_document`, `target` is a folder that gets a file for each document."""
+    """With `per_document`, `target` is a folder that gets a file for each document.
+
+    `container` is what the format's records go into, and `fields` says how to read the source's.
+    """
 
     source: Source
     format: str
     target: Path | None
     per_document: bool = False
+    container: str = ""
+    fields: Fields = DEFAULT_FIELDS
 
 
 def plan(
@@ -34,50 +38,69 @@ def plan(
     output_format: str | None,
     input_format: str | None = None,
     default_format: str = "json",
-    skipped: Callable[[str], None] = lambda name: None,
+    skipped: Callable[[str, str], None] = lambda name, why: None,
+    *,
+    records: str | None = None,
+    fields: Fields = DEFAULT_FIELDS,
+    encoding: str = "utf-8",
 ) -> list[Route]:
-    """Nothing is read or written yet, so clashes are refused before any work is done."""
-    found = [pair for location in inputs for pair in _sources(location, len(inputs) > 1, out, input_format, skipped)]
+    """Nothing is tagged or written yet, so clashes are refused before any work is done."""
+    found = []
+    for location in inputs:
+        sources = _sources(location, out, input_format, skipped, encoding, fields)
+        has_prefix = len(inputs) > 1 and is_folder(location)
+        prefix = PurePosixPath(Path(location).resolve().name.removesuffix(".zip") if has_prefix else "")
+        found += [(source, prefix / source.stem) for source in sources]
     is_one_file = len(inputs) == 1 and not is_folder(inputs[0])
-    suffix = _suffix(Path(out)) if out and not Path(out).is_dir() else ""
-    if suffix == ".zip":
-        raise InputError(f"{out}: `polyco tag` writes no zip files; `polyco submit` does")
-    output_format = output_format or _FORMATS_BY_SUFFIX.get(suffix)
+    is_into_folder = out is not None and (Path(out).is_dir() or out.endswith("/"))
+    suffix = naming.suffix_of(Path(out)) if out and not is_into_folder else ""
+    by_suffix = naming.format_by_suffix(out or "", suffix)
+    output_format = output_format or by_suffix or ("json" if records or fields.keep else None)
     routes = []
     for source, stem in found:
         name = output_format or ("grec" if source.format == "grec" else default_format)
+        container = naming.container_for(name, records, out, suffix)
         per_document = name == "grec" and source.format not in ("grec", "text")
         if out is None:
-            routes.append(Route(source, name, None))
-        elif Path(out).is_dir() or out.endswith("/") or not (is_one_file or _names_a_file(Path(out), name)):
-            ending = "" if per_document else WRITERS[name].suffix
-            routes.append(Route(source, name, Path(out, f"{stem}{ending}"), per_document))
+            target, per_document = None, False
+        elif is_into_folder or not (is_one_file or naming.names_a_file(suffix, name, container)):
+            target = Path(out, f"{stem}{'' if per_document else naming.ending_of(name, container)}")
         else:
-            routes.append(Route(source, name, Path(out), per_document and Path(out).suffix != ".xml"))
+            target, per_document = Path(out), per_document and Path(out).suffix != ".xml"
+        routes.append(Route(source, name, target, per_document, container, fields))
+    _refuse_idle_fields(routes, fields)
     _refuse_clashes(routes, out)
     return routes
 
 
 def _sources(
-    location: str, is_one_of_many: bool, out: str | None, input_format: str | None, skipped: Callable[[str], None]
-) -> list[tuple[Source, PurePosixPath]]:
-    sources = find_sources(location, input_format, skipped)
+    location: str,
+    out: str | None,
+    input_format: str | None,
+    skipped: Callable[[str, str], None],
+    encoding: str,
+    fields: Fields,
+) -> list[Source]:
+    sources = find_sources(location, input_format, lambda name: skipped(name, _UNKNOWN_TYPE))
     if not is_folder(location):
-        return [(sources[0], sources[0].stem)]
-    if out:
-        sources = without_run(sources, location, out)
-    if not sources:
+        return sources
+    wanted = []
+    for source in without_run(sources, location, out) if out else sources:
+        if not input_format and lacks_text_column(source, encoding, fields):
+            skipped(source.name, f'no "{fields.text}" column (see --text-field)')
+        else:
+            wanted.append(source)
+    if not wanted:
         raise InputError(f"{location}: no files of a known type; --input-format reads files whatever their names")
-    prefix = PurePosixPath(Path(location).resolve().name.removesuffix(".zip") if is_one_of_many else "")
-    return [(source, prefix / source.stem) for source in sources]
+    return wanted
 
 
-def _suffix(out: Path) -> str:
-    return (out.with_suffix("") if out.suffix in COMPRESSORS else out).suffix
-
-
-def _names_a_file(out: Path, format_name: str) -> bool:
-    return format_name != "grec" and _suffix(out) in (WRITERS[format_name].suffix, f".{format_name}")
+def _refuse_idle_fields(routes: list[Route], fields: Fields) -> None:
+    if fields != DEFAULT_FIELDS and not any(route.source.format in RECORD_FORMATS for route in routes):
+        source = routes[0].source
+        raise InputError(f"{source.name}: is read as {source.format}, which has no fields; see --input-format")
+    if fields.keep and not routes[0].container:
+        raise InputError("--keep-fields needs records as output: .jsonl, .csv, .tsv or .parquet")
 
 
 def _refuse_clashes(routes: list[Route], out: str | None) -> None:
@@ -103,7 +126,7 @@ def items(routes: Sequence[Route], encoding: str) -> Iterator[Item]:
         own_target = target if sources_of[route.target] == 1 and not route.per_document else None
         used: set[str] = set()
         count = 0
-        for count, document in enumerate(read_source(route.source, encoding), 1):
+        for count, document in enumerate(read_source(route.source, encoding, route.fields), 1):
             if isinstance(document, InputError):
                 is_end = isinstance(document, EndedEarly)
                 note = "; the rest was not read" if is_end and count > 1 else ""
@@ -118,6 +141,6 @@ def items(routes: Sequence[Route], encoding: str) -> Iterator[Item]:
             elif route.target and route.format == "grec" and count > 1:
                 yield Item(name, target, route.format, failure=f"{name}: a GREC file holds one text; give -o a folder")
                 break
-            yield Item(name, target, route.format, document)
+            yield Item(name, target, route.format, document, container=route.container)
         if not count and route.format != "grec":
-            yield Item(name, target, route.format)
+            yield Item(name, target, route.format, container=route.container)

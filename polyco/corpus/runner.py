@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from typing import IO
 
 from polyco.corpus.executors import Executor
+from polyco.corpus.finishing import Finisher
 from polyco.corpus.output import RunState, Sink
 from polyco.corpus.shards import Item, Job, Outcome, cut_into_shards, fingerprint
 
@@ -17,6 +19,7 @@ class Totals:
     entities: int = 0
     failures: int = 0
     reused: int = 0
+    left_from_earlier: int = 0
 
 
 def run(
@@ -26,16 +29,18 @@ def run(
     state: RunState | None,
     on_progress: Callable[[Totals], None],
     on_failure: Callable[[str], None],
+    key: IO[bytes] | None = None,
 ) -> Totals:
-    totals = Totals()
+    """`key` takes the names behind a pseudonymised run's stand-ins."""
+    totals, finisher = Totals(), Finisher(job.views, key)
     with Sink() as sink:
         for shard, outcomes, reused in _finished_shards(job, items, executor, state):
             for item, outcome in zip(shard, outcomes):
                 if outcome.failure:
                     totals.failures += 1
-                    on_failure(outcome.failure + _abandon(sink, item))
+                    on_failure(outcome.failure + _abandon(sink, item, totals))
                     continue
-                sink.write(item.target, item.format, outcome.output)
+                sink.write(item, finisher.finish(item, outcome.output))
                 totals.documents += item.document is not None
                 totals.reused += reused and item.document is not None
                 totals.words += outcome.words
@@ -46,12 +51,14 @@ def run(
     return totals
 
 
-def _abandon(sink: Sink, item: Item) -> str:
+def _abandon(sink: Sink, item: Item, totals: Totals) -> str:
     """Drops the file that a failure spoils, if any, and says what became of it."""
     if not item.target or item.document:
         return ""
     sink.abandon(item.target)
-    return f"; {item.target} " + ("is left from an earlier run" if Path(item.target).is_file() else "was not written")
+    is_left = Path(item.target).is_file()
+    totals.left_from_earlier += is_left
+    return f"; {item.target} " + ("is left from an earlier run" if is_left else "was not written")
 
 
 def _finished_shards(

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from polyco.document import Document
 from polyco.errors import InputError, ModelError
+from polyco.formats.json_lines import to_line
 from polyco.formats.readers import with_plain_text
-from polyco.formats.writers import WRITERS
+from polyco.formats.writers import DEFAULT_VIEWS, WRITERS, ViewOptions
 from polyco.limits import BATCH_CHARACTERS
 from polyco.papers.pipeline import Pipeline
 from polyco.settings import Settings
 from polyco.version import __version__
+from polyco.views.pseudonyms import find_names
 
 # Shards grow from this size, so that the first result comes at once.
 _FIRST_SHARD_CHARACTERS = 2_000
@@ -31,6 +33,7 @@ class Item(NamedTuple):
     format: str
     document: Document | None = None
     failure: str = ""
+    container: str = ""
 
 
 class Outcome(NamedTuple):
@@ -44,6 +47,7 @@ class Outcome(NamedTuple):
 class Job:
     settings: Settings
     model_checksum: str
+    views: ViewOptions = DEFAULT_VIEWS
 
 
 def cut_into_shards(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -61,18 +65,25 @@ def cut_into_shards(items: Iterable[Item]) -> Iterator[list[Item]]:
 
 
 def fingerprint(job: Job, shard: list[Item]) -> str:
-    """Changes with anything that could change the shard's output."""
-    contents = [(item, item.document and item.document.layout) for item in shard]
-    return hashlib.sha256(repr((__version__, job, contents)).encode("utf-8", "backslashreplace")).hexdigest()
+    """Changes with anything that could change the shard's output. Kept fields are only added later."""
+    outline: list[object] = [__version__, job]
+    texts = []
+    for source, target, format_name, document, failure, container in shard:
+        outline.append((source, target, format_name, failure, container))
+        if document:
+            layout = None if document.layout.format == "json" else document.layout
+            outline.append((document.id, document.title, len(document.text), layout))
+            texts.append(document.text)
+    return hashlib.sha256("".join([repr(outline), *texts]).encode("utf-8", "surrogatepass")).hexdigest()
 
 
 _loaded: dict[Job, Pipeline] = {}
 
 
-def start_job(settings: Settings) -> Job:
+def start_job(settings: Settings, views: ViewOptions = DEFAULT_VIEWS) -> Job:
     """Fails at once on a bad model or setting, before any input is read."""
     pipeline = Pipeline(settings)
-    job = Job(settings, pipeline.model.bundle.checksum)
+    job = Job(settings, pipeline.model.bundle.checksum, views)
     _loaded.clear()
     _loaded[job] = pipeline
     return job
@@ -80,11 +91,11 @@ def start_job(settings: Settings) -> Job:
 
 def tag_shard(job: Job, shard: list[Item]) -> list[Outcome]:
     """A worker loads the model on its first shard, and keeps it for the next."""
-    if job not in _loaded and start_job(job.settings) != job:
+    if job not in _loaded and start_job(job.settings, job.views) != job:
         raise ModelError("a worker's model differs from the one that the run began with")
     pipeline = _loaded[job]
     try:
-        return _tag(pipeline, shard)
+        return _tag(pipeline, shard, job.views)
     except ModelError:
         raise
     except Exception as error:  # One document must not end a run of millions, whatever is wrong with it.
@@ -95,15 +106,18 @@ def tag_shard(job: Job, shard: list[Item]) -> list[Outcome]:
         return [Outcome(failure=f"{shard[0].source}: document {label}: {cause}")]
 
 
-def _tag(pipeline: Pipeline, shard: list[Item]) -> list[Outcome]:
+def _tag(pipeline: Pipeline, shard: list[Item], views: ViewOptions) -> list[Outcome]:
     documents = [with_plain_text(item.document) for item in shard if item.document]
-    writers = {WRITERS[item.format] for item in shard}
+    writers = [WRITERS[name] for name in {item.format for item in shard}]
     results = iter(pipeline.run(documents, any(x.needs_tokens for x in writers), any(x.needs_roles for x in writers)))
     outcomes = []
     for item in shard:
         if item.document:
             result = next(results)
-            output = WRITERS[item.format].write(result)
+            if views.defers_stand_ins:
+                output = to_line(find_names(result))
+            else:
+                output = WRITERS[item.format].write(result, item.container, views)
             outcomes.append(Outcome(output, "", len(result.text.split()), len(result.entities)))
         else:
             outcomes.append(Outcome(failure=item.failure))

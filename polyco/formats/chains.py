@@ -8,6 +8,13 @@ from polyco.document import Document, Entity, Mention, Span
 from polyco.errors import InputError
 from polyco.text.english import PRONOUNS, UNKNOWN
 
+# The `type` of a chain whose file gives none. It may be a person or anything else.
+UNTYPED = "untyped"
+_TYPES = {"": UNTYPED, "person": "person", "group": "group", "organization": "organisation", "place": "place"}
+_ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}", "/.": ".", "/?": "?"}
+_SENTENCE_ENDS = frozenset((".", "!", "?", "?!", "!?"))
+_CLOSERS = frozenset((")", "]", "”", "’", "''")) | _SENTENCE_ENDS
+
 
 def entity_from_spans(number: int, text: str, spans: Iterable[Span], kind: str = "person") -> Entity:
     mentions = tuple(Mention(a, b, text[a:b], guess_kind(text[a:b])) for a, b in sorted(set(spans)))
@@ -37,6 +44,26 @@ def join_words(sentences: Iterable[Iterable[tuple[str, bool]]]) -> tuple[str, tu
     return "".join(pieces).removesuffix(" "), tuple(spans)
 
 
+def spaced_words(sentences: Iterable[Iterable[str]]) -> tuple[str, tuple[tuple[Span, ...], ...]]:
+    """`join_words` for formats that keep no spacing, and may have the Penn Treebank's escapes."""
+    return join_words([(_ESCAPES.get(word, word), True) for word in words] for words in sentences)
+
+
+def split_sentences(words: Iterable[str]) -> list[list[str]]:
+    """For formats that give a document as one run of words."""
+    sentences: list[list[str]] = [[]]
+    has_ended = in_quotation = False
+    for word in words:
+        closes = _ESCAPES.get(word, word) in _CLOSERS or word == '"' and in_quotation
+        # The lower-case word in `"Go!" she said` carries the sentence on.
+        if has_ended and not closes and (sentences[-1][-1] == "." or not word[:1].islower()):
+            sentences.append([])
+        sentences[-1].append(word)
+        in_quotation ^= word == '"'
+        has_ended = word in _SENTENCE_ENDS or has_ended and closes
+    return [words for words in sentences if words]
+
+
 def token_spans(document: Document) -> list[Span]:
     return list(chain.from_iterable(document.layout.sentences or ()))
 
@@ -62,9 +89,11 @@ class Brackets:
         self._chains: dict[str, list[Span]] = {}
         self._types: dict[str, str] = {}
 
-    def open(self, label: str, token: int, line: int, kind: str = "person") -> None:
+    def open(self, label: str, token: int, line: int, kind: str) -> None:
+        """`kind` is the type in the file's words, or empty."""
         self._chains.setdefault(label, [])
-        self._types.setdefault(label, kind)
+        if self._types.get(label, UNTYPED) == UNTYPED:
+            self._types[label] = _TYPES.get(kind.lower(), "thing")
         self._open.setdefault(label, []).append((token, line))
 
     def close(self, label: str, token: int, line: int) -> None:

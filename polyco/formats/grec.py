@@ -5,8 +5,6 @@ from collections import Counter, defaultdict
 from html import escape
 from typing import Any
 
-from lxml import etree
-
 from polyco.document import Document, Entity, Layout, Mention, Span
 from polyco.errors import InputError
 from polyco.formats.chains import guess_kind, name_of
@@ -22,6 +20,9 @@ _FUNCTIONS = {"subject": "subj", "possessor": "subj-det", "appositive": "app-sup
 
 def parse_xml(data: bytes, name: str) -> Any:
     """Entities never read a file or the network, and comments never split a text."""
+    # Imported here, since every command would otherwise wait for it.
+    from lxml import etree
+
     parser = etree.XMLParser(
         resolve_entities="internal",  # type: ignore[arg-type]
         no_network=True,
@@ -78,7 +79,8 @@ class _Reader:
     def _walk(self, element: Any) -> None:
         self._write(element.text)
         for child in element:
-            if child.tag is etree.Entity:
+            # Comments and instructions were removed, so only an entity has a tag that is no string.
+            if not isinstance(child.tag, str):
                 raise InputError(f"{self._name}:{child.sourceline}: the entity {child.text} is not defined")
             if child.tag == "REF":
                 self._add_reference(child)

@@ -1,59 +1,40 @@
-"""polyco's own JSON, and the field's "jsonlines" (doc_key, sentences, clusters). Both hold a document a line."""
+"""polyco's own JSON, a document a line."""
 
+import base64
 import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from polyco.document import Document, Entity, Layout, Mention
+import orjson
+
+from polyco.document import Document, Entity, Mention, Quote
 from polyco.errors import InputError
-from polyco.formats.chains import entity_from_spans, join_words, token_chains
+from polyco.formats.chains import UNTYPED
+from polyco.formats.records import remainder, with_kept
 from polyco.text.english import UNKNOWN
 
 FORMAT_VERSION = 1
-# Line separators that json leaves raw would split the line for some readers; UTF-8 cannot hold a lone surrogate.
-_UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+# JSON leaves these raw, and they would split the line for some readers.
+_LINE_SEPARATORS = "\x85\u2028\u2029"
+_LONE_SURROGATE = re.compile("[\ud800-\udfff]")
+_OPTIONS = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 
 
-def read_line(line: str, place: str, default_id: str) -> Document:
+def parse_line(line: str, place: str) -> Any:
+    # orjson would read a very long integer, such as some ids, as a float.
     try:
-        row = json.loads(line)
+        return json.loads(line)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{place}: not one JSON object on one line: {getattr(error, 'msg', error)}") from error
-    return from_row(row, place, default_id)
-
-
-def from_row(row: Any, place: str, default_id: str) -> Document:
-    if not isinstance(row, Mapping):
-        raise InputError(f'{place}: expected an object with a "text" field')
-    is_tokenised = "sentences" in row and ("doc_key" in row or "text" not in row)
-    try:
-        return _from_tokens(row, default_id) if is_tokenised else _from_text(row, default_id)
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from error
-
-
-def _from_text(row: Mapping[str, Any], default_id: str) -> Document:
-    text, title, name = row.get("text"), row.get("title") or "", row.get("id")
-    if not isinstance(text, str):
-        raise InputError('"text" is not a string' if "text" in row else f'no "text" field, only {list(row)}')
-    if not isinstance(title, str):
-        raise InputError('"title" is not a string')
-    if not isinstance(name, str | int):
-        name = default_id if name is None else str(name)
-    # Entities are only read on request: an input's own "entities" field may mean anything.
-    stored = (
-        {"entities": row["entities"], "format_version": row.get("format_version", 1)} if "entities" in row else None
-    )
-    return Document(name, text, title, layout=Layout(format="json", extra=stored))
 
 
 def stored_entities(document: Document) -> tuple[Entity, ...]:
     """The entities of a document that was read from polyco's JSON output."""
-    stored = document.layout.extra
-    if stored is None:
+    stored = remainder(document).stored
+    if not stored:
         raise InputError('no "entities" field')
-    if stored["format_version"] != FORMAT_VERSION:
+    if stored.get("format_version", 1) != FORMAT_VERSION:
         raise InputError(f"JSON format {stored['format_version']!r} is not one that this polyco reads; upgrade it")
     try:
         return tuple(
@@ -62,8 +43,8 @@ def stored_entities(document: Document) -> tuple[Entity, ...]:
                 entity.get("name", ""),
                 entity.get("gender", UNKNOWN),
                 tuple(_mention(document.text, mention) for mention in entity["mentions"]),
-                entity.get("type", "person"),
-                tuple(entity.get("members", ())),
+                entity.get("type", "person") or UNTYPED,
+                tuple(entity.get("members") or ()),
             )
             for number, entity in enumerate(stored["entities"])
         )
@@ -71,76 +52,86 @@ def stored_entities(document: Document) -> tuple[Entity, ...]:
         raise InputError(f'"entities" is not in polyco\'s format ({error!r})') from error
 
 
+def stored_quotes(document: Document) -> tuple[Quote, ...]:
+    """Likewise its quotations. Older output has none."""
+    try:
+        quotes = tuple(
+            Quote(x["start"], x["end"], x.get("speaker")) for x in remainder(document).stored.get("quotes") or ()
+        )
+        if all(0 <= quote.start <= quote.end <= len(document.text) for quote in quotes):
+            return quotes
+    except (KeyError, TypeError, AttributeError) as error:
+        raise InputError(f'"quotes" is not in polyco\'s format ({error!r})') from error
+    raise InputError("a quotation lies outside the text")
+
+
 def _mention(text: str, row: Mapping[str, Any]) -> Mention:
     start, end = row["start"], row["end"]
     if not 0 <= start <= end <= len(text) or row.get("text", text[start:end]) != text[start:end]:
         raise InputError(f"the mention at {start}-{end} does not match the text")
-    return Mention(start, end, text[start:end], row.get("kind", "name"), row.get("rule", ""), row.get("confidence", 1))
+    link = row.get("kind", "name"), row.get("rule", ""), row.get("confidence", 1)
+    return Mention(start, end, text[start:end], *link, name_confidence=row.get("name_confidence"))
 
 
-def _from_tokens(row: Mapping[str, Any], default_id: str) -> Document:
-    sentences = row["sentences"]
-    if not _is_list_of(sentences, list) or not all(_is_list_of(words, str) and all(words) for words in sentences):
-        raise InputError('"sentences" is not a list of lists of words')
-    text, spans = join_words([(word, True) for word in words] for words in sentences)
-    tokens = [span for sentence in spans for span in sentence]
-    clusters = row.get("clusters") or []
-    if not _is_list_of(clusters, list):
-        raise InputError('"clusters" is not a list of lists')
-    for pair in (pair for cluster in clusters for pair in cluster):
-        if not (_is_list_of(pair, int) and len(pair) == 2 and 0 <= pair[0] <= pair[1] < len(tokens)):
-            raise InputError(f"{pair} is not a [first, last] pair within the {len(tokens)} tokens")
-    entities = tuple(
-        entity_from_spans(number, text, ((tokens[first][0], tokens[last][1]) for first, last in cluster))
-        for number, cluster in enumerate(filter(None, clusters))
-    )
-    layout = Layout(sentences=spans, format="jsonlines", extra=dict(row))
-    return Document(str(row.get("doc_key", default_id)), text, "", entities, layout)
+def to_record(document: Document) -> dict[str, Any]:
+    """Without the input's other fields."""
+    title = {"title": document.title} if document.title else {}
+    return {
+        "id": document.id,
+        **title,
+        "text": document.text,
+        "entities": list(map(_entity_record, document.entities)),
+        "quotes": [{"start": quote.start, "end": quote.end, "speaker": quote.speaker} for quote in document.quotes],
+        "format_version": FORMAT_VERSION,
+    }
 
 
-def _is_list_of(value: Any, kind: type) -> bool:
-    return isinstance(value, list) and all(isinstance(item, kind) for item in value)
+def _entity_record(entity: Entity) -> dict[str, Any]:
+    record: dict[str, Any] = {"id": entity.id, "name": entity.name, "gender": entity.gender, "type": entity.type}
+    if entity.members:
+        record["members"] = list(entity.members)
+    record["mentions"] = mentions = []
+    for m in entity.mentions:
+        row = {
+            "start": m.start,
+            "end": m.end,
+            "text": m.text,
+            "kind": m.kind,
+            "rule": m.rule,
+            "confidence": m.confidence,
+        }
+        if m.name_confidence is not None:
+            row["name_confidence"] = m.name_confidence
+        mentions.append(row)
+    return record
 
 
 def to_dict(document: Document) -> dict[str, Any]:
-    entities = [
-        {
-            "id": entity.id,
-            "name": entity.name,
-            "gender": entity.gender,
-            "type": entity.type,
-            **({"members": list(entity.members)} if entity.members else {}),
-            "mentions": [
-                {
-                    "start": m.start,
-                    "end": m.end,
-                    "text": m.text,
-                    "kind": m.kind,
-                    "rule": m.rule,
-                    "confidence": m.confidence,
-                    **({} if m.name_confidence is None else {"name_confidence": m.name_confidence}),
-                }
-                for m in entity.mentions
-            ],
-        }
-        for entity in document.entities
-    ]
-    title = {"title": document.title} if document.title else {}
-    quotes = [{"start": quote.start, "end": quote.end, "speaker": quote.speaker} for quote in document.quotes]
-    found = {"entities": entities, "quotes": quotes}
-    return {"id": document.id, **title, "text": document.text, **found, "format_version": FORMAT_VERSION}
+    return with_kept(to_record(document), remainder(document).kept)
 
 
 def write(document: Document) -> str:
-    return _line(to_dict(document))
+    return to_line(to_dict(document))
 
 
-def write_jsonlines(document: Document) -> str:
-    given = document.layout.extra if document.layout.format == "jsonlines" else {}
-    sentences = [[document.text[start:end] for start, end in spans] for spans in document.layout.sentences or ()]
-    clusters = [spans for _, spans in token_chains(document)]
-    return _line(given | {"doc_key": str(document.id), "sentences": sentences, "clusters": clusters})
+def to_line(value: Any) -> str:
+    try:
+        line = orjson.dumps(value, as_string, _OPTIONS).decode()
+    except orjson.JSONEncodeError:  # A lone surrogate, or an integer of over 64 bits.
+        line = json.dumps(value, ensure_ascii=False, separators=(",", ":"), default=as_string) + "\n"
+        line = _LONE_SURROGATE.sub(lambda match: _escaped(match[0]), line)
+    for separator in _LINE_SEPARATORS:
+        if separator in line:
+            line = line.replace(separator, _escaped(separator))
+    return line
 
 
-def _line(row: Mapping[str, Any]) -> str:
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(row, ensure_ascii=False)) + "\n"
+def _escaped(character: str) -> str:
+    return f"\\u{ord(character):04x}"
+
+
+def as_string(value: Any) -> str:
+    """A table's value that JSON has no type for: bytes, a date or a decimal."""
+    if isinstance(value, bytes):
+        return base64.b64encode(value).decode()
+    return value.isoformat() if hasattr(value, "isoformat") else str(value)

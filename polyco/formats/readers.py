@@ -1,18 +1,16 @@
 """Streams the documents of a source. A failure is yielded in a document's place, so that the rest go on."""
 
-import io
-import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
+from itertools import chain, count
 from typing import IO, Any
 
 from polyco.document import Document, Layout
 from polyco.errors import InputError
-from polyco.formats import conll, conllu, grec, json_lines
-from polyco.formats.mediawiki import read_pages
-from polyco.formats.sources import HUB_PREFIX, READ_ERRORS, Source
-from polyco.formats.text import UNDECODED, decode, decoded_lines, wrong_encoding
+from polyco.formats import conll, conllu, delimited, grec, json_lines, tables
+from polyco.formats.records import DEFAULT_FIELDS, Fields, NamedFields, from_row
+from polyco.formats.sources import DELIMITED_FORMATS, READ_ERRORS, Source
+from polyco.formats.text import decode, decoded_lines, is_undecoded, wrong_encoding
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
 
 Read = Document | InputError
@@ -23,13 +21,13 @@ class EndedEarly(InputError):
     """A failure after which no more of a source can be read."""
 
 
-def read_source(source: Source, encoding: str = "utf-8") -> Iterator[Read]:
+def read_source(source: Source, encoding: str = "utf-8", fields: Fields = DEFAULT_FIELDS) -> Iterator[Read]:
     try:
         if source.format == "dataset":
-            yield from _rows(_dataset_rows(source.name), source)
+            yield from _table_rows(tables.dataset_batches(source.name, fields), source)
         else:
             with source.open() as stream:
-                yield from _read_stream(stream, source, encoding)
+                yield from _read_stream(stream, source, encoding, fields)
     except InputError as error:
         yield EndedEarly(str(error))
     except READ_ERRORS as error:
@@ -45,7 +43,7 @@ def with_plain_text(document: Document) -> Document:
     return replace(document, text=extract_prose(document.text).text, layout=Layout())
 
 
-def _read_stream(stream: IO[bytes], source: Source, encoding: str) -> Iterator[Read]:
+def _read_stream(stream: IO[bytes], source: Source, encoding: str, fields: Fields) -> Iterator[Read]:
     name, stem = source.name, str(source.stem)
     match source.format:
         case "text":
@@ -53,26 +51,72 @@ def _read_stream(stream: IO[bytes], source: Source, encoding: str) -> Iterator[R
         case "grec":
             yield grec.read(_whole(stream, name), name)
         case "json":
-            for number, line in enumerate(decoded_lines(stream, name, encoding), 1):
-                if failure := _undecoded([(number, line)], name, encoding):
-                    yield failure
-                elif number == 1 and line.strip() in ("[", "{", "[{"):
-                    raise InputError(f"{name}:1: expected JSON Lines, one object a line; `jq -c` can convert this file")
-                elif line.strip():
-                    yield _attempt(json_lines.read_line, line, f"{name}:{number}", f"{stem}-{number}")
-        case "conll":
-            for block in conll.split_documents(decoded_lines(stream, name, encoding)):
-                yield _undecoded(block, name, encoding) or _attempt(conll.read, block, name)
-        case "conllu":
-            for number, block in enumerate(conllu.split_documents(decoded_lines(stream, name, encoding))):
+            yield from _json_rows(decoded_lines(stream, name, encoding), source, encoding, fields)
+        case "csv" | "tsv":
+            yield from _delimited_rows(decoded_lines(stream, name, encoding, newline=""), source, encoding, fields)
+        case "conll" | "conllu":
+            dialect: Any = conll if source.format == "conll" else conllu
+            for number, block in enumerate(dialect.split_documents(decoded_lines(stream, name, encoding))):
                 default_id = f"{stem}-{number + 1}" if number else stem
-                yield _undecoded(block, name, encoding) or _attempt(conllu.read, block, name, default_id)
+                yield _undecoded(block, name, encoding) or _attempt(dialect.read, block, name, default_id)
         case "mediawiki":
+            from polyco.formats.mediawiki import read_pages
+
             for page in read_pages(stream, name):
                 if page.redirect is None:
                     yield Document(page.title, page.wikitext, page.title, layout=Layout(format="mediawiki"))
         case "parquet":
-            yield from _rows(_parquet_rows(stream, name), source)
+            yield from _table_rows(tables.parquet_batches(stream, name, fields), source)
+
+
+def _json_rows(lines: Iterable[str], source: Source, encoding: str, fields: Fields) -> Iterator[Read]:
+    name, stem, named = source.name, str(source.stem), NamedFields(fields)
+    for number, line in enumerate(lines, 1):
+        if is_undecoded(line):
+            yield wrong_encoding(name, number, encoding)
+        elif number == 1 and ("".join(line[:20].split()).startswith("[{") or line.strip() in ("[", "{")):
+            raise InputError(f"{name}:1: expected JSON Lines, one object a line; `jq -c` can convert this file")
+        elif not line.isspace():
+            try:
+                # Joined files have a byte-order mark in the middle.
+                row = json_lines.parse_line(line.removeprefix("\ufeff"), f"{name}:{number}")
+                named.see(row)
+                yield from_row(row, f"{name}:{number}", f"{stem}-{number}", fields)
+            except InputError as error:
+                yield error
+    named.verify(name)
+
+
+def _delimited_rows(lines: Iterator[str], source: Source, encoding: str, fields: Fields) -> Iterator[Read]:
+    name, stem = source.name, str(source.stem)
+    fields, rows = delimited.read_table(lines, name, source.format, fields)
+    for number, (line, row) in enumerate(rows, 1):
+        if isinstance(row, InputError):
+            yield row
+        elif any(map(is_undecoded, chain(row, row.values()))):
+            yield wrong_encoding(name, line, encoding)
+        else:
+            yield _attempt(from_row, row, f"{name}:{line}", f"{stem}-{number}", fields)
+
+
+def _table_rows(batches: Iterable[tables.Batch], source: Source) -> Iterator[Read]:
+    stem, numbers = str(source.stem), count(1)
+    for rows, fields, schema in batches:
+        for row, number in zip(rows, numbers):
+            yield _attempt(from_row, row, f"{source.name}: row {number}", f"{stem}-{number}", fields, schema)
+
+
+def lacks_text_column(source: Source, encoding: str, fields: Fields) -> bool:
+    """Whether this is a CSV or TSV file of something else, such as the index of a folder's texts."""
+    if source.format not in DELIMITED_FORMATS:
+        return False
+    try:
+        with source.open() as stream:
+            opening = delimited.opening_lines(decoded_lines(stream, source.name, encoding, newline=""))
+    except (InputError, *READ_ERRORS):
+        # The reader meets the same error, and reports it with the other failures.
+        return False
+    return delimited.find_header(opening, source.format, fields.text) is None
 
 
 def _attempt(read: Callable[..., Document], *arguments: Any) -> Read:
@@ -83,7 +127,7 @@ def _attempt(read: Callable[..., Document], *arguments: Any) -> Read:
 
 
 def _undecoded(lines: conll.Lines, name: str, encoding: str) -> InputError | None:
-    return next((wrong_encoding(name, number, encoding) for number, line in lines if UNDECODED.search(line)), None)
+    return next((wrong_encoding(name, number, encoding) for number, line in lines if is_undecoded(line)), None)
 
 
 def _whole(stream: IO[bytes], name: str) -> bytes:
@@ -91,47 +135,3 @@ def _whole(stream: IO[bytes], name: str) -> bytes:
     if len(data) > _MAX_BYTES:
         raise InputError(f"{name}: over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters a document; split it")
     return data
-
-
-def _rows(rows: Iterable[Any], source: Source) -> Iterator[Read]:
-    for number, row in enumerate(rows, 1):
-        yield _attempt(json_lines.from_row, row, f"{source.name}: row {number}", f"{source.stem}-{number}")
-
-
-def _missing_extra(name: str) -> InputError:
-    return InputError(f'{name}: reading this needs the "datasets" extra; in a clone: pip install ".[datasets]"')
-
-
-def _parquet_rows(stream: IO[bytes], name: str) -> Iterator[Any]:
-    try:
-        import pyarrow.parquet
-    except ImportError as error:
-        raise _missing_extra(name) from error
-    try:
-        file = pyarrow.parquet.ParquetFile(stream, buffer_size=io.DEFAULT_BUFFER_SIZE * 128, pre_buffer=False)
-        if "text" not in file.schema_arrow.names:
-            raise InputError(f'{name}: no "text" column; the columns are {file.schema_arrow.names}')
-        columns = [column for column in ("id", "title", "text") if column in file.schema_arrow.names]
-        for batch in file.iter_batches(batch_size=256, columns=columns):
-            yield from batch.to_pylist()
-    except pyarrow.ArrowException as error:
-        raise InputError(f"{name}: not a readable Parquet file: {error}") from error
-
-
-def _dataset_rows(name: str) -> Iterator[Any]:
-    """`name` is a folder from save_to_disk, or hf:NAME[:CONFIG][@SPLIT]."""
-    # Otherwise `datasets` reports even a local load over the network.
-    os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
-    try:
-        import datasets
-    except ImportError as error:
-        raise _missing_extra(name) from error
-    try:
-        if hub := re.fullmatch(rf"{HUB_PREFIX}([^:@]+)(?::([^@]+))?(?:@(.+))?", name):
-            data = datasets.load_dataset(hub[1], hub[2], split=hub[3], streaming=True)
-        else:
-            data = datasets.load_from_disk(name)
-        for split in data.values() if isinstance(data, dict) else [data]:
-            yield from split
-    except Exception as error:  # `datasets` has no common base for its own errors and its network library's.
-        raise InputError(f"{name}: cannot load the dataset: {error}") from error

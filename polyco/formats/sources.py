@@ -16,7 +16,9 @@ from typing import IO, Any
 
 from polyco.errors import InputError
 
-INPUT_FORMATS = ("text", "grec", "json", "conll", "conllu", "mediawiki", "parquet", "dataset")
+DELIMITED_FORMATS = ("csv", "tsv")
+INPUT_FORMATS = ("text", "grec", "json", "conll", "conllu", "mediawiki", "parquet", "dataset", *DELIMITED_FORMATS)
+RECORD_FORMATS = ("json", "parquet", "dataset", *DELIMITED_FORMATS)
 HUB_PREFIX = "hf:"
 RUN_MANIFEST = "manifest.json"
 COMPRESSORS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
@@ -24,7 +26,7 @@ READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile
 _BY_SUFFIX = (
     dict.fromkeys((".txt", ".text", ".md"), "text")
     | dict.fromkeys((".jsonl", ".json", ".ndjson", ".jsonlines"), "json")
-    | {".xml": "xml", ".conllu": "conllu", ".parquet": "parquet"}
+    | {".xml": "xml", ".conllu": "conllu", ".parquet": "parquet", ".csv": "csv", ".tsv": "tsv"}
 )
 _OPENINGS = {
     "mediawiki": re.compile(rb"\s*(?:<\?xml[^>]*>\s*)?<mediawiki"),
@@ -32,7 +34,11 @@ _OPENINGS = {
     "json": re.compile(rb'\s*\{\s*"'),
     "conll": re.compile(rb"\s*#\s*begin document"),
     "conllu": re.compile(rb"\s*#\s*(?:newdoc|sent_id|global\.)"),
+    # Lines of offset:id:title, where a hundred pages share each offset.
+    "dump index": re.compile(rb"([1-9]\d{2,}):\d+:.+\n\1:\d+:"),
 }
+_DUMP_INDEX_NAME = re.compile(r"multistream-index\d*\.txt[^/]*$")
+_SPREADSHEETS = (".xlsx", ".xls", ".ods")
 
 
 @dataclass(frozen=True)
@@ -62,19 +68,19 @@ def find_sources(
     """In a folder or zip file, hidden files are passed over, and those of unknown type go to `skipped`."""
     path = Path(location)
     if location == "-":
-        return [_source("standard input", "stdin", given_format, lambda: sys.stdin.buffer)]
+        return [_lone_source("standard input", "stdin", given_format, lambda: sys.stdin.buffer)]
     if location.startswith(HUB_PREFIX) or _is_dataset(path):
         return [Source(location, PurePosixPath(path.name.replace(":", "-")), "dataset", io.BytesIO)]
     if not path.exists():
         raise InputError(f"{location}: no such file or folder")
     if not is_folder(location):
-        return [_source(location, path.name, given_format, partial(_open_file, path))]
+        return [_lone_source(location, path.name, given_format, partial(_open_file, path))]
     sources = []
     for relative, opener in sorted(_members(path), key=lambda member: member[0]):
         parts = PurePosixPath(relative).parts
         if relative == RUN_MANIFEST or any(part.startswith((".", "/", "__MACOSX")) for part in parts):
             continue
-        if given_format or _format_by_name(PurePosixPath(relative)):
+        if given_format or _format_by_name(PurePosixPath(relative)) and not _DUMP_INDEX_NAME.search(relative):
             sources.append(_source(str(path / relative), relative, given_format, opener))
         else:
             skipped(str(path / relative))
@@ -117,6 +123,21 @@ def _is_dataset(path: Path) -> bool:
     return (path / "dataset_dict.json").is_file() or all(
         (path / name).is_file() for name in ("state.json", "dataset_info.json")
     )
+
+
+def _lone_source(name: str, relative: str, given_format: str | None, opener: Callable[[], IO[bytes]]) -> Source:
+    """A file that was named is refused if it only looks like a text."""
+    source = _source(name, relative, given_format, opener)
+    if given_format:
+        return source
+    if source.relative.suffix.lower() in _SPREADSHEETS:
+        raise InputError(f"{name}: spreadsheets are not read; save it as CSV")
+    kind = source.format
+    if kind == "text" and Path(name).is_file():
+        kind, _ = _format_by_opening(source.open, kind, keep_open=False)
+    if kind == "dump index" or _DUMP_INDEX_NAME.search(relative):
+        raise InputError(f"{name}: this is the index of a MediaWiki dump; give the .xml.bz2 file beside it")
+    return source
 
 
 def _source(name: str, relative: str, given_format: str | None, opener: Callable[[], IO[bytes]]) -> Source:

@@ -2,14 +2,11 @@
 
 import codecs
 import io
-import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
 from polyco.errors import InputError
-
-UNDECODED = re.compile("[\0\udc80-\udcff]")
 
 
 def _codec(encoding: str) -> str:
@@ -39,13 +36,21 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
     return decode(path.read_bytes(), str(path), encoding)
 
 
-def decoded_lines(stream: IO[bytes], name: str, encoding: str) -> Iterator[str]:
-    """`UNDECODED` matches a line that could not be decoded, so that only its document need fail."""
+def decoded_lines(stream: IO[bytes], name: str, encoding: str, newline: str | None = None) -> Iterator[str]:
+    """`is_undecoded` tells a line that could not be decoded, so that only its document need fail."""
     number = 0
     try:
-        for number, line in enumerate(io.TextIOWrapper(stream, _codec(encoding), "surrogateescape"), 1):
+        for number, line in enumerate(io.TextIOWrapper(stream, _codec(encoding), "surrogateescape", newline), 1):
             if number == 1 and "\0" in line:
                 raise wrong_encoding(name, number, encoding)
             yield line
     except UnicodeError as error:
         raise wrong_encoding(name, number + 1, encoding) from error
+
+
+def is_undecoded(line: str) -> bool:
+    try:
+        # Bad bytes were read as lone surrogates. Encoding finds those much faster than a pattern does.
+        return b"\0" in line.encode()
+    except UnicodeEncodeError:
+        return True

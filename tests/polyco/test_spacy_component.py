@@ -1,5 +1,8 @@
+import pytest
 import spacy
 from spacy.tokens import DocBin
+
+import polyco
 
 TEXT = "Ann Lee thanked Tom Reed. He smiled at her."
 EXPECTED = {"coref_clusters_1": ["Ann Lee", "her"], "coref_clusters_2": ["Tom Reed", "He"]}
@@ -18,3 +21,32 @@ def test_survives_serialisation_and_processes(tmp_path):
     (restored,) = DocBin().from_bytes(DocBin(docs=[nlp(TEXT)]).to_bytes()).get_docs(nlp.vocab)
     assert clusters(restored) == EXPECTED
     assert restored.spans["coref_clusters_1"].attrs["gender"] == "female"
+
+
+def test_declares_what_it_assigns():
+    nlp = spacy.blank("en")
+    nlp.add_pipe("polyco")
+    assert nlp.analyze_pipes()["summary"]["polyco"]["assigns"] == ["doc.spans"]
+
+
+@pytest.mark.parametrize("is_set_first", [False, True])
+def test_a_failing_doc_goes_to_the_error_handler(monkeypatch, is_set_first):
+    def resolve_many(self, texts):
+        texts = list(texts)
+        if "Broken" in str(texts):
+            raise polyco.InputError("broken")
+        return original(self, texts)
+
+    original, failed = polyco.Resolver.resolve_many, []
+    monkeypatch.setattr(polyco.Resolver, "resolve_many", resolve_many)
+    nlp = spacy.blank("en")
+    if not is_set_first:
+        nlp.add_pipe("polyco", name="people")
+        with pytest.raises(polyco.InputError):
+            list(nlp.pipe([TEXT, "Broken"]))
+    nlp.set_error_handler(lambda name, component, docs, error: failed.append((name, [doc.text for doc in docs])))
+    if is_set_first:
+        nlp.add_pipe("polyco", name="people")
+    assert [bool(doc.spans) for doc in nlp.pipe([TEXT, "Broken", TEXT])] == [True, True]
+    nlp("Broken")
+    assert failed == [("people", ["Broken"])] * 2

@@ -1,7 +1,10 @@
 import bz2
 import gzip
 import json
+import os
 import shutil
+import subprocess
+import sys
 import zipfile
 from pathlib import Path
 
@@ -172,3 +175,10 @@ def test_the_outputs_suffix_picks_the_format(cli, samples, tmp_path):
     assert len(parsed((tmp_path / "all.jsonl").read_text())) == 3
     assert (tmp_path / "page.html").read_text().startswith("<!DOCTYPE html>")
     cli("score", tmp_path / "all.jsonl", "--html", tmp_path / "all.jsonl", tmp_path / "all.jsonl", status=2)
+
+
+def test_output_is_utf8_whatever_the_code_page():
+    command = [sys.executable, "-m", "polyco", "explain", "-"]
+    environment = os.environ | {"PYTHONIOENCODING": "cp1252"}
+    done = subprocess.run(command, input="Łukasz Pike met Ida Brook.".encode(), capture_output=True, env=environment)
+    assert done.returncode == 0 and "Łukasz" in done.stdout.decode()
