@@ -9,6 +9,8 @@ from polyco.papers.analysis.text import Text
 _LIKELY_MARGIN = 0.5
 # Below this one, fewer than 1 in 50 of the other names in GREC train are.
 _POSSIBLE_MARGIN = -1.0
+# The lexicon's class for words that are in lower case over a fifth of the time.
+_OFTEN_LOWER_CASE = 3
 _OTHER_LABELS = ("LOC", "ORG", "PROD")
 _LOCATIVES = frozenset({"in", "at", "the", "near", "of"})
 _LIST_JOINS = ([","], ["and"], [",", "and"])
@@ -33,9 +35,15 @@ def people_among_names(text: Text) -> Iterator[tuple[Name, bool]]:
 def _is_likely(text: Text, name: Name) -> bool:
     """A biography opens with its subject: "Ann Lee (born 1950)"."""
     if name.label == DOUBTFUL:
-        return name.margin > _LIKELY_MARGIN or name.start == 0
+        return not _is_ordinary_opener(text, name) and (name.margin > _LIKELY_MARGIN or name.start == 0)
     opens_a_life = name.start == 0 and text.words[name.end] == "(" and name.margin > _POSSIBLE_MARGIN
     return name.label == "PERS" or name.label in _OTHER_LABELS and opens_a_life
+
+
+def _is_ordinary_opener(text: Text, name: Name) -> bool:
+    """A sentence's first word has a capital anyway: "Hope faded"."""
+    is_first_word = text.bounds_at(name.start)[0] == name.start == name.end - 1
+    return is_first_word and text.entries[name.start].common >= _OFTEN_LOWER_CASE
 
 
 def _are_listed(text: Text, one: Name, following: Name) -> bool:

@@ -51,6 +51,7 @@ NAMES = {
     "weak": ("We saw Orsk.", {"Orsk": WEAK}, []),
     "fair": ("We saw Orsk.", {"Orsk": FAIR}, ["Orsk"]),
     "opens the text": ("Orsk sang.", {"Orsk": WEAK}, ["Orsk"]),
+    "ordinary first word": ("Hope faded.", {"Hope": FAIR}, []),
     "opens a life": ("Red Orsk (born 1950) sang.", {"Red Orsk": ("PROD", -0.3)}, ["Red Orsk"]),
     "listed": ("We saw Tom Reed and Orsk.", {"Tom Reed": P, "Orsk": WEAK}, ["Tom Reed", "Orsk"]),
 }
