@@ -32,7 +32,7 @@ def grec(workspace: Workspace, folder: str) -> list[Document]:
 
 
 def grec_training(workspace: Workspace) -> list[Document]:
-    """GREC's annotations have no public source, so training goes on without them, and says so."""
+    """GREC's annotations have no licensed public copy, so training goes on without them, and says so."""
     if (workspace.corpora / "grec/train/key").exists():
         return grec(workspace, "train/key")
     click.echo(f"{workspace.corpora / 'grec/train/key'}: not found; training without GREC", err=True)

@@ -187,7 +187,7 @@ def spelled(row):
 
 
 def test_training_reads_what_is_fetched(publishers, tmp_path):
-    assert "grec: its annotations have no public source" in publishers.fetch()
+    assert "grec: its annotations have no licensed public copy" in publishers.fetch()
     workspace = Workspace(publishers.corpora, tmp_path, tmp_path)
     assert [x.text for x in gold.gap(workspace, "development")] == ["Ann met Eve. She left."]
     assert [len(x.layout.trees) for x in gold.gum(workspace, "train")] == [2]

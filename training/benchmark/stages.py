@@ -43,7 +43,8 @@ def measure(workspace: Workspace) -> str:
     for count, stage in enumerate(STAGES, 1):
         alone = b_cubed([stage])
         rows.append([stage, alone, alone - own, b_cubed(STAGES[:count]) if count > 1 else alone])
-    scorings = {"all mentions": summarise(plain), "matched mentions only": scores_of(sum(map(matched_counts, plain)))}
+    matched = np.sum([matched_counts(comparison) for comparison in plain], axis=0)
+    scorings = {"all mentions": summarise(plain), "matched mentions only": scores_of(matched)}
     return "\n\n".join(
         [
             table(["Stage given the key's answers", "B³, this stage alone", "Gain", "B³, with those above"], rows),

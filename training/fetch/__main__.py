@@ -35,7 +35,7 @@ def main(names: tuple[str, ...], corpora: Path, checksums: Path, mirror: str | N
         checked = len(downloads.seen.keys() & downloads.expected.keys())
         click.echo(f"{checked} of {len(downloads.seen)} files had a known checksum; {record} lists them all")
     if not names and not (corpora / "grec").exists():
-        click.echo("grec: its annotations have no public source; training goes on without them")
+        click.echo("grec: its annotations have no licensed public copy; training goes on without them")
     if failed:
         raise click.ClickException(f"could not fetch {', '.join(failed)}; the same command tries only these again")
 

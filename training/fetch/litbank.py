@@ -73,7 +73,7 @@ def convert(name: str, book: str, tokenised: str, coreference: str, quotations: 
             types.setdefault(label, _TYPES[category])
     entities = entities_of(mentions, types)
     numbers = {label: entity["id"] for label, entity in entities.items()}
-    quotes = [
+    quotes: list[Row] = [
         span | {"speaker": numbers.get(speaker_of.get(cells[0], ""))}
         for cells in lines["QUOTE"]
         if (span := passage.span(passage.tokens_at(cells[1:5])))
