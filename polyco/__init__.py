@@ -9,9 +9,14 @@ from polyco.errors import InputError, ModelError, PolycoError
 from polyco.hints import Person
 from polyco.result import Document
 from polyco.version import __version__
+from polyco.views.cast import Cast, Character, cast
+from polyco.views.network import Tie
+from polyco.views.pseudonyms import pseudonymise
 
 __all__ = [
     "Candidate",
+    "Cast",
+    "Character",
     "Document",
     "Entity",
     "InputError",
@@ -21,7 +26,10 @@ __all__ = [
     "PolycoError",
     "Quote",
     "Resolver",
+    "Tie",
     "__version__",
+    "cast",
     "load",
+    "pseudonymise",
     "resolve",
 ]

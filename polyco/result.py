@@ -4,7 +4,8 @@ from typing import Any
 
 from polyco import document
 from polyco.formats import json_lines
-from polyco.views import html, resolved
+from polyco.views import html, pseudonyms, resolved
+from polyco.views.cast import LEAST_MENTIONS, Cast, cast
 
 
 class Document(document.Document):
@@ -18,9 +19,29 @@ class Document(document.Document):
         """The document as the JSON output holds it."""
         return json_lines.to_dict(self)
 
-    def resolved_text(self) -> str:
-        """The text with names in place of pronouns."""
-        return resolved.resolved_text(self)
+    def cast(self, *, unnamed: bool = False, min_mentions: int = LEAST_MENTIONS) -> Cast:
+        """The people, the most mentioned first, and the ties between them."""
+        return cast([self], unnamed=unnamed, min_mentions=min_mentions)
+
+    def resolved_text(
+        self, *, min_confidence: float | None = None, speakers: bool = False, first_in: str | None = None
+    ) -> str:
+        """The text with names in place of the pronouns that are sure enough.
+
+        `speakers` also replaces I, you and we. `first_in`, "sentence" or "paragraph", replaces only a person's
+        first pronoun in each.
+        """
+        return resolved.resolved_text(self, resolved.RewriteOptions(min_confidence, speakers, first_in))
+
+    def resolved_record(
+        self, *, min_confidence: float | None = None, speakers: bool = False, first_in: str | None = None
+    ) -> dict[str, Any]:
+        """`resolved_text` with its edits, which have offsets into both texts."""
+        return resolved.record(self, resolved.RewriteOptions(min_confidence, speakers, first_in))
+
+    def pseudonymised_text(self, *, stand_ins: str = "numbered") -> str:
+        """The text with "Person 1", or with "invented" names, in place of names. Nothing but names is hidden."""
+        return pseudonyms.record(self, pseudonyms.PseudonymOptions(stand_ins))["text"]
 
     def _repr_html_(self) -> str:
         return html.fragment(self)

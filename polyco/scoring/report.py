@@ -43,10 +43,18 @@ def error_page(comparisons: Sequence[Comparison], summary: str) -> str:
             for side, document, errors in sides
         )
         sections.append(
-            html.section(comparison.key.title or str(comparison.key.id), f'<div class="columns">{columns}</div>')
+            html.section(comparison.key.title or str(comparison.key.id), f'<div class="columns pair">{columns}</div>')
         )
-    legend = " ".join(f'<span class="error">{kind}</span>{count}' for kind, count in kinds.most_common())
-    top = html.section(
-        "Scores", f'<pre style="overflow:auto;font-size:12px">{escape(summary)}</pre><p>{legend or "No errors."}</p>'
+    top = html.section("Scores", f"<pre>{escape(summary)}</pre>{'' if kinds else '<p>No errors.</p>'}")
+    return html.head() + top + _error_filter(kinds) + "".join(sections) + html.FOOT
+
+
+def _error_filter(kinds: Counter[str]) -> str:
+    """view.js shows only the errors of the chosen kind, and the texts that have one."""
+    choices = "".join(
+        f'<label><input type="radio" name="kind" value="{kind}"{"" if kind else " checked"}> {kind or "all"} '
+        f"<small>{count:,}</small></label>"
+        for kind, count in [("", kinds.total()), *kinds.most_common()]
     )
-    return html.head() + top + "".join(sections) + html.FOOT
+    group = f'<div role="radiogroup" aria-label="Kind of error">{choices}</div>'
+    return f'<div class="polyco filter">{group}{html.step_buttons("error")}</div>\n' if kinds else ""

@@ -37,6 +37,8 @@ _TAG_QUESTION = re.compile(
     r",\s+(?:is|was|are|were|am|do|does|did|has|had|have|will|wo|would|can?|could|should)(?:n['’]t)?\s+$", re.IGNORECASE
 )
 _SECOND_VERB = re.compile(r"[^.!?;,\"”]*\b(?:and|but|or)\s+(?!(?:I|you|he|she|we|they|it)\b)")
+_CONJOINED = re.compile(r"\b(\w+)\s+and\s+$")
+_FILLER = re.compile(r"\s+(?:know|mean|see|guess)\s*[,.—–-]")
 _REFLEXIVE = re.compile(r"[^.!?;]*\b(?:my|your|our)sel(?:f|ves)\b", re.IGNORECASE)
 _PREPOSITIONS = words(
     "about after against at before behind beside between by for from in into near of on over than through to toward "
@@ -51,14 +53,22 @@ _NO_NOUNS = (_PREPOSITIONS | _DETERMINERS | BE) | words(
 
 
 def possessive(label: str, pronoun: Mention, entity: Entity, apostrophe: str) -> str:
-    is_plural = PERSONAL[pronoun.text.lower()].agreement == PLURAL and entity.type != "person" and not entity.members
-    return label + apostrophe + ("" if is_plural and label.endswith("s") else "s")
+    is_bare = label.endswith("s") and not entity.members and _is_plural(label, PERSONAL[pronoun.text.lower()], entity)
+    return label + apostrophe + ("" if is_bare else "s")
+
+
+def _is_plural(label: str, pronoun: Pronoun, entity: Entity) -> bool:
+    """ "They" can also be one person or one firm, whose name takes a singular verb."""
+    if pronoun.agreement != PLURAL and pronoun.person != 2:
+        return False
+    is_a_name = entity.type == "person" and all(word[0].isupper() for word in label.split())
+    return entity.type == "group" or not is_a_name and label.endswith("s") and not label.endswith("ss")
 
 
 def fitted(
     text: str, mention: Mention, entity: Entity, label: str, apostrophe: str, is_subjects_own: bool
 ) -> tuple[int, str] | None:
-    """Where the edit ends, and its words. `is_subjects_own` says that the entity was the last one mentioned."""
+    """Where the edit ends, and its words. `is_subjects_own` says that the verb before it is its entity's."""
     word = mention.text.lower()
     pronoun = PERSONAL[word]
     before, after = text[max(mention.start - _REACH, 0) : mention.start], text[mention.end : mention.end + _REACH]
@@ -77,16 +87,25 @@ def fitted(
         return None if is_counted else (mention.end, label)
     if form is None or pronoun.person < 3 and _REFLEXIVE.match(after):
         return None
-    is_plural = entity.type == "group" or entity.type != "person" and label.endswith("s")
-    if pronoun.agreement == PLURAL or pronoun.person < 3:
-        rest = _expanded(after) if is_plural else _made_singular(previous, after, apostrophe)
-    else:
+    is_singular = pronoun.person == 3 and pronoun.agreement != PLURAL
+    if is_singular or _is_plural(label, pronoun, entity):
         rest = _expanded(after)
+    elif word == "we":
+        rest = None
+    else:
+        rest = _made_singular(previous, after, apostrophe)
+        rest = None if rest and rest[0] and _may_be_conjoined(before) else rest
     return rest and (mention.end + rest[0], label + rest[1])
 
 
+def _may_be_conjoined(before: str) -> bool:
+    """ "Tom and I have" may be one subject or two."""
+    word = match[1] if (match := _CONJOINED.search(before)) else ""
+    return bool(word) and (word.istitle() or word in PERSONAL or entry(word).noun >= PERSON)
+
+
 def _is_set_phrase(pronoun: Pronoun, before: str, after: str) -> bool:
-    if _SET_AFTER.match(after):
+    if _SET_AFTER.match(after) or pronoun.person < 3 and _FILLER.match(after):
         return True
     opening = _SET_BEFORE.search(before[-12:])
     if opening and (opening[0] not in "'’" or before[-2:-1].isalpha()):

@@ -16,7 +16,7 @@ _ARTICLES = words("a an the this that these those")
 # "Nobody lost his hat" is about no one in particular.
 _QUANTIFIERS = words(
     "no none nobody every everyone everybody each any anyone anybody someone somebody some either neither one another "
-    "such what which whoever all most many few several both"
+    "so such what which whoever all most many few several both"
 )
 # A longer description cannot take a possessive mark and still be read.
 _LONGEST_DESCRIPTION = 6
@@ -68,12 +68,13 @@ class Labels:
             return ""
         first, *rest = phrase
         opener = first.lower()
-        if opener in _QUANTIFIERS:
+        pronoun = grammar.PERSONAL.get(opener)
+        if opener in _QUANTIFIERS or pronoun and pronoun.form != "possessive" and opener != "her":
             return ""
         if opener in _ARTICLES:
             first = "the"
-        elif opener in grammar.PERSONAL:
-            if grammar.PERSONAL[opener].person < 3 and self._voice(description.start) == voice:
+        elif pronoun:
+            if pronoun.person < 3 and self._voice(description.start) == voice:
                 first = opener
             else:
                 first = self._owner(description, entity, voice, depth)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from polyco.text.english import GENERATIONS, HONOURS, NUMERALS, PARTICLES
+from polyco.text.english import GENERATIONS, HONOURS, NUMERALS, PARTICLES, words
 from polyco.text.lexicon import fold
 
 WORD = re.compile(r"[^\W\d_]++(?:[\u0300-\u036f\u00ad\u200b-\u200d\u2060]++[^\W\d_]*+)*+")
@@ -13,11 +13,12 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060"))
 _ADDRESS = re.compile(r"(?<![\w.+%-])(?:[\w.+%-]*+@[\w.-]*\w|(?:https?://|www\.)[^\s<>\"]+)|#\w+")
 # What may stand between two words of one name: spaces, a mark, initials and particles.
 _BETWEEN = re.compile(
-    rf"""(?:["”]?(?:[ \u00a0]*+\r?\n)?[ \u00a0]*+["“]?|[-_.'’])(?:(?:[A-Z]\.?|{"|".join(sorted(PARTICLES))})[ '’_])*"""
+    r"""(?:["”]?(?:[ \u00a0]*+\r?\n)?[ \u00a0]*+["“]?|[-_.'’])"""
+    rf"(?:(?:[A-Z]\.?|{'|'.join(sorted(PARTICLES))})[ \u00a0'’_])*"
 )
 _INITIALS_BEFORE = re.compile(r"(?<![\w.])(?:[A-Z]\. ?)+$|\b[OD]['’]$")
 _NEGATION = ("'t", "’t")
-_NO_NAME_ALONE = PARTICLES | NUMERALS | HONOURS | GENERATIONS.keys() | {"the", "and", "of"}
+_NO_NAME_ALONE = PARTICLES | NUMERALS | HONOURS | GENERATIONS.keys() | words("the and of mr mrs ms mx dr st")
 _TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 # Shorter names turn up by chance inside the other words of an address.
 _SHORTEST_INSIDE, _SHORTEST_AT_AN_EDGE = 5, 3
@@ -42,7 +43,7 @@ def name_words(name: str) -> list[str]:
     every = [word for word in map(plain, WORD.findall(name)) if len(word) > 1]
     # "Al" and "Le" are particles only inside a name, or in lower case.
     kept = {plain(word) for word in WORD.findall(name)[:1] if word.istitle() and plain(word) in PARTICLES}
-    return [word for word in every if word not in _NO_NAME_ALONE or word in kept] or every
+    return [word for word in every if word not in _NO_NAME_ALONE or word in kept]
 
 
 class NameSearch:
@@ -77,7 +78,7 @@ class NameSearch:
     def _words(self, text: str) -> Iterator[tuple[Hit, bool]]:
         stems = {word: stem for word in set(WORD.findall(text)) if (stem := self._stem(word))}
         for match in WORD.finditer(text) if stems else ():
-            if (stem := stems.get(match[0])) and not text.startswith(_NEGATION, match.end()):
+            if (stem := stems.get(match[0], "")) and not text.startswith(_NEGATION, match.end()):
                 is_sure = not match[0].islower() or plain(stem) not in self._ordinary
                 yield Hit(match.start(), match.start() + len(stem), self._holders[plain(stem)]), is_sure
 

@@ -5,12 +5,15 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from polyco.document import Entity, Mention, Span
-from polyco.text.english import FEMALE, MALE, PARTICLES, UNKNOWN, words
+from polyco.text.english import FEMALE, MALE, PARTICLES, PRONOUN_CLASSES, UNKNOWN, is_title, words
 from polyco.text.surface_forms import PersonName, parse_name
+from polyco.views.vocabulary import is_never_a_name
 
 POSSESSIVE_MARK = re.compile(r"\s*['’][sS]$|(?<=[sS])['’]$")
-_PIECE = re.compile(r"[^\W_][\w\u0300-\u036f\u00ad]*+(?:['’.-](?![sS]\b)[^\W_][\w\u0300-\u036f\u00ad]*+)*+\.?")
+_LETTERS = r"[^\W_][\w\u0300-\u036f\u00ad]*+"
+_PIECE = re.compile(rf"(?<![\w]['’]){_LETTERS}(?:['’.-](?!(?i:s|d|m|ll|re|ve)\b){_LETTERS})*+\.?")
 _WITHIN_A_NAME = re.compile(r""",\s*(?=[JS]r\b)|[\s"“”]*""")
+_LEADING_WORD = re.compile(r"([^\W\d_]++)[.\s]\s*")
 _NEVER_A_NAME = words("the a an this that my your his her our their its and or of who")
 # A mention in lower case shows no sign of where its name ends, so it is taken whole up to this many words.
 _LONGEST_PLAIN_NAME = 3
@@ -27,7 +30,9 @@ def name_span(mention: Mention, entity: Entity) -> Span | None:
     for piece in pieces:
         gap = _WITHIN_A_NAME.match(text, reach) if reach >= 0 else None
         is_joined = gap is not None and gap.end() == piece.start()
-        if not piece[0].islower() and not piece[0][0].isdigit():
+        # "Meanwhile" in "Meanwhile Captain Lee" has its capital from the sentence.
+        is_opener = not is_joined and piece is not pieces[-1] and not is_title(piece[0].lower())
+        if not piece[0].islower() and not piece[0][0].isdigit() and not (is_opener and is_never_a_name(piece[0])):
             runs.append((runs.pop()[0] if is_joined else piece.start(), piece.end()))
             reach = piece.end()
         else:
@@ -38,7 +43,16 @@ def name_span(mention: Mention, entity: Entity) -> Span | None:
         return None
     known = set(parse_name(entity.name).words)
     start, end = max(runs, key=lambda run: len(known.intersection(parse_name(text[run[0] : run[1]]).words)))
-    return mention.start + start, mention.start + end
+    is_pronoun = text[start:end].lower().rstrip(".") in PRONOUN_CLASSES
+    return None if is_pronoun else (mention.start + start, mention.start + end)
+
+
+def without_titles(text: str, span: Span) -> Span:
+    """The last word is a name even if it could be a title, as in "Mr King"."""
+    start, end = span
+    while (word := _LEADING_WORD.match(text, start, end)) and word.end() < end and is_title(word[1].lower()):
+        start = word.end()
+    return start, end
 
 
 def spellings(entity: Entity) -> list[str]:

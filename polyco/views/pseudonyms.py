@@ -3,7 +3,7 @@
 The stages are imported on use: their patterns take a while to compile, and most runs need neither.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -52,6 +52,17 @@ class StandIns:
         if self._assignment is None or not self._options.across_run:
             self._assignment = Assignment(invented=self._options.style == "invented")
         return self._assignment.apply(found)
+
+
+def pseudonymise(
+    documents: Iterable[Document], *, stand_ins: str = "numbered", same_stand_ins: bool = False
+) -> Iterator[tuple[dict[str, Any], dict[str, Any]]]:
+    """Each tagged document's record, and its key. With `same_stand_ins`, a person keeps theirs from text to text."""
+    assigner = StandIns(PseudonymOptions(stand_ins, same_stand_ins))
+    for document in [documents] if isinstance(documents, Document) else documents:
+        if not isinstance(document, Document):
+            raise InputError("pseudonymise takes tagged documents, such as the results of resolve_many")
+        yield assigner.apply(find_names(document))
 
 
 def record(document: Document, options: PseudonymOptions = _DEFAULTS) -> dict[str, Any]:

@@ -15,7 +15,7 @@ CAUTIOUS_CONFIDENCE = 0.8
 UNITS = ("sentence", "paragraph")
 _SENTENCE_OPENING = re.compile(r"""(?:^|[.!?:]["”’')]*\s|\n\s*\n|["“‘])\s*$""")
 # Between a subject and its object there is room for little but the verb: "Ann had quickly given her".
-_VERB_GROUP = re.compile(r"(?:\s+[\w'’]+){1,3}\s+")
+_VERB_GROUP = re.compile(r"(?:\s+[a-z'’]+){1,3}\s+")
 
 
 @dataclass(frozen=True)
@@ -86,13 +86,16 @@ def _edits(document: Document, options: RewriteOptions) -> Iterator[Edit]:
 
 
 def _pronouns(document: Document) -> Iterator[tuple[Mention, Entity, bool]]:
-    """Each pronoun, and whether its entity stands just before the verb. "The man who lost his hat" keeps its "his"."""
-    ends: dict[int, int] = {}
+    """Each pronoun, and whether it follows a verb of its own entity's. "The man who lost his hat" keeps its "his"."""
+    latest: dict[int, Mention] = {}
     for mention, entity in in_text_order(document.entities):
-        last = ends.get(entity.id)
-        if mention.kind == "pronoun" and (last is None or last <= mention.start):
-            yield mention, entity, last is not None and bool(_VERB_GROUP.fullmatch(document.text, last, mention.start))
-        ends[entity.id] = max(mention.end, last or 0)
+        last = latest.get(entity.id)
+        if last and mention.start < last.end:
+            continue
+        latest[entity.id] = mention
+        if mention.kind == "pronoun":
+            subject = last if last and (last.role.startswith("subject") or last.text.lower() == "she") else None
+            yield mention, entity, bool(subject and _VERB_GROUP.fullmatch(document.text, subject.end, mention.start))
 
 
 def _wants_capital(text: str, mention: Mention) -> bool:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from polyco.views.edits import FORMAT_VERSION, Edit, edit_record, edited
 from polyco.views.invented_names import invented_name
 from polyco.views.name_search import WORD, Hit, NameSearch, name_words, plain
-from polyco.views.names import Register, full_name
+from polyco.views.names import Register
 
 Found = Mapping[str, Any]
 _NUMBERED = re.compile(r"\bPerson \d+")
@@ -74,8 +74,9 @@ class Assignment:
 
     def _remember(self, people: Iterable[Found]) -> None:
         for person in people:
-            for parts in (name_words(name) for name in person["names"] if full_name(name)):
-                self._by_full_name.setdefault((parts[0], parts[-1]), {**person, "spans": []})
+            for parts in map(name_words, person["names"]):
+                if len(parts) > 1:
+                    self._by_full_name.setdefault((parts[0], parts[-1]), {**person, "spans": []})
 
     def _met_before(self, text: str, people: Iterable[Found]) -> list[Found]:
         """People of earlier documents whose full name is here, though it was not tagged.

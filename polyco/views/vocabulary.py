@@ -7,6 +7,7 @@ from polyco.text.lexicon import Entry, Lexicon
 
 # On the lexicon's scale of 1 to 5, the middle: as often in lower case as not.
 _ORDINARY = 3
+_HARDLY_EVER_CAPITALISED = 5
 
 
 @cache
@@ -22,3 +23,7 @@ def entry(word: str) -> Entry:
 def is_ordinary(word: str) -> bool:
     """Whether the word is an everyday one, such as "will" or "young", even if it is also a name."""
     return entry(word).common >= _ORDINARY
+
+
+def is_never_a_name(word: str) -> bool:
+    return entry(word).common == _HARDLY_EVER_CAPITALISED and not entry(word).first

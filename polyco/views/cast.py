@@ -1,0 +1,141 @@
+"""Who is in a text, or in many: the people, ranked, and the ties between them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from polyco import hints
+from polyco.document import Document, Entity
+from polyco.errors import InputError
+from polyco.text.english import PRONOUN_CLASSES, UNKNOWN
+from polyco.text.tokens import normalise
+from polyco.views import names, network
+from polyco.views.network import Tie
+
+# Someone mentioned once is in the text, but hardly in its cast.
+LEAST_MENTIONS = 2
+_MOST_DESCRIPTIONS = 10
+
+
+@dataclass(frozen=True)
+class Character:
+    """`first` is a document's id and an offset. `aliases` and `descriptions` have the most used first."""
+
+    name: str
+    aliases: tuple[str, ...]
+    gender: str
+    mentions: int
+    quotations: int
+    documents: int
+    first: tuple[str | int, int]
+    descriptions: tuple[str, ...]
+    named: bool
+
+
+@dataclass(frozen=True)
+class Cast:
+    """`left_out` counts the people who were unnamed, or mentioned too seldom."""
+
+    characters: tuple[Character, ...]
+    ties: tuple[Tie, ...]
+    left_out: int
+
+    def to_list(self) -> list[dict[str, Any]]:
+        """The characters as the JSON output holds them, which is also a list of hints."""
+        return [
+            vars(character)
+            | {
+                "aliases": list(character.aliases),
+                "first": dict(zip(("document", "offset"), character.first)),
+                "descriptions": list(character.descriptions),
+                "format_version": hints.FORMAT_VERSION,
+            }
+            for character in self.characters
+        ]
+
+
+@dataclass
+class _Tally:
+    first: tuple[str | int, int]
+    named: bool
+    gender: str = UNKNOWN
+    mentions: int = 0
+    quotations: int = 0
+    documents: set[int] = field(default_factory=set)
+    entity_names: Counter[str] = field(default_factory=Counter)
+    spellings: Counter[str] = field(default_factory=Counter)
+    descriptions: Counter[str] = field(default_factory=Counter)
+
+    def add(self, entity: Entity, spellings: list[str], quotations: int, place: int) -> None:
+        self.gender = entity.gender if self.gender == UNKNOWN else self.gender
+        self.mentions += len(entity.mentions)
+        self.quotations += quotations
+        self.documents.add(place)
+        self.entity_names[" ".join(entity.name.split()) or "?"] += len(entity.mentions)
+        self.spellings.update(spellings)
+        self.descriptions.update(_description(m.text) for m in entity.mentions if m.kind == "common" and m.text.strip())
+
+    @property
+    def name(self) -> str:
+        return self.entity_names.most_common(1)[0][0]
+
+
+def cast(documents: Iterable[Document], *, unnamed: bool = False, min_mentions: int = LEAST_MENTIONS) -> Cast:
+    """One cast for tagged documents, read one at a time. Only a hint or a full name joins people across them."""
+    register, ties = names.Register(), network.Ties()
+    tallies: dict[object, _Tally] = {}
+    for place, document in enumerate([documents] if isinstance(documents, Document) else documents):
+        if not isinstance(document, Document):
+            raise InputError("cast takes tagged documents, such as the results of resolve_many")
+        quotations = Counter(quote.speaker for quote in document.quotes)
+        keys: dict[int, object] = {}
+        people = (entity for entity in document.entities if entity.type == "person" and entity.mentions)
+        for entity in sorted(people, key=lambda entity: entity.mentions[0].start):
+            spellings, named = names.spellings(entity), names.is_named(entity)
+            key: object = place, entity.id
+            if named:
+                key = register.number(entity.name, spellings, entity.gender, names.is_hinted(entity), place)
+            keys[entity.id] = key
+            tally = tallies.setdefault(key, _Tally((document.id, entity.mentions[0].start), named))
+            tally.add(entity, spellings, quotations[entity.id], place)
+        ties.add(document, {number: key for number, key in keys.items() if unnamed or tallies[key].named})
+    ranked = dict(sorted(tallies.items(), key=lambda pair: -pair[1].mentions))
+    everyone = zip(ranked, _characters(list(ranked.values())))
+    shown = {key: x for key, x in everyone if x.mentions >= min_mentions and (x.named or unnamed)}
+    return Cast(
+        tuple(shown.values()), ties.between({key: x.name for key, x in shown.items()}), len(ranked) - len(shown)
+    )
+
+
+def _characters(ranked: Sequence[_Tally]) -> Iterable[Character]:
+    """No name is given for two people, so that the list works as hints. An alias that two have is dropped."""
+    users = Counter(key for x in ranked if x.named for key in set(map(_as_matched, [*x.entity_names, *x.spellings])))
+    seen: Counter[str] = Counter()
+    for tally in ranked:
+        name, own = tally.name, _as_matched(tally.name)
+        seen[own] += 1
+        others = [spelling for spelling, _ in tally.spellings.most_common()] + list(tally.entity_names)
+        aliases = (x for x in dict.fromkeys(others) if tally.named and x != name and users[_as_matched(x)] == 1)
+        yield Character(
+            name if seen[own] == 1 else f"{name} ({seen[own]})",
+            tuple(aliases),
+            tally.gender,
+            tally.mentions,
+            tally.quotations,
+            len(tally.documents),
+            tally.first,
+            tuple(description for description, _ in tally.descriptions.most_common(_MOST_DESCRIPTIONS)),
+            tally.named,
+        )
+
+
+def _as_matched(name: str) -> str:
+    """Hints match whatever their spacing and typography."""
+    return normalise("".join(name.split()))
+
+
+def _description(text: str) -> str:
+    first, *rest = names.POSSESSIVE_MARK.sub("", text).split() or [text]
+    is_determiner = first.lower() in ("a", "an", "the", "this", "that") or first.lower() in PRONOUN_CLASSES
+    return " ".join([first.lower() if is_determiner else first, *rest])
