@@ -3,17 +3,17 @@
 import json
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from polyco.atomic import atomic_file
 from polyco.cli.options import encoding_option
 from polyco.cli.reporting import user_errors
-from polyco.scoring import report
-from polyco.scoring.runs import Run, pair_up
-from polyco.scoring.summary import by_group, paired_bootstrap, summarise
 from polyco.views.terminal import printable
+
+if TYPE_CHECKING:
+    from polyco.scoring.runs import Run
 
 FORMAT_VERSION = 1
 
@@ -34,6 +34,11 @@ def score(
     With OTHER, a second run, also compare the two by a paired bootstrap over texts. A missing or
     changed text is listed, scores as if nothing were found in it, and makes the exit status 1.
     """
+    # Imported here, since every other command would wait for them.
+    from polyco.scoring import report
+    from polyco.scoring.runs import pair_up
+    from polyco.scoring.summary import paired_bootstrap
+
     if page and page != "-" and not page.endswith((".html", ".htm")):
         raise click.UsageError(f"--html takes a file that ends in .html, not {page!r}")
     with user_errors():
@@ -58,7 +63,9 @@ def score(
     sys.exit(1 if problems else 0)
 
 
-def _result(run: Run) -> dict[str, Any]:
+def _result(run: "Run") -> dict[str, Any]:
+    from polyco.scoring.summary import by_group, summarise
+
     return {
         "documents": len(run.comparisons),
         "overall": summarise(run.comparisons),

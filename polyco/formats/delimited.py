@@ -36,9 +36,17 @@ def find_header(opening: list[str], kind: str, text_field: str) -> Header | None
         for delimiter in _DELIMITERS[kind]:
             columns = _columns(line, delimiter)
             if column_named(text_field, columns):
-                delimiter = delimiter if len(columns) > 1 else _NO_DELIMITER
+                # Below a line that is as full, this is a row with "text" as a value.
+                above = (_filled(_columns(other, delimiter)) for other in opening[: number - 1])
+                if max(above, default=0) >= max(_filled(columns), 2):
+                    return None
+                delimiter = delimiter if len(columns) > 1 or kind == "tsv" else _NO_DELIMITER
                 return Header(number, columns, delimiter, f"{delimiter} " in line)
     return None
+
+
+def _filled(cells: list[str]) -> int:
+    return sum(map(bool, cells))
 
 
 def _columns(line: str, delimiter: str) -> list[str]:
@@ -61,7 +69,7 @@ def read_table(
     if header is None:
         first = next((line for line in opening if line.strip()), "")
         if not first:
-            return fields, iter(())
+            raise InputError(f"{name}: is empty, where a header line was expected")
         columns = max((_columns(first, delimiter) for delimiter in _DELIMITERS[kind]), key=len)
         raise InputError(f'{name}: no "{fields.text}" column, only {columns}; name the text field')
     names = [column or f"column_{number}" for number, column in enumerate(header.columns, 1)]

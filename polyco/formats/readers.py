@@ -73,7 +73,7 @@ def _json_rows(lines: Iterable[str], source: Source, encoding: str, fields: Fiel
     name, stem, named = source.name, str(source.stem), NamedFields(fields)
     for number, line in enumerate(lines, 1):
         if is_undecoded(line):
-            yield wrong_encoding(name, number, encoding)
+            yield wrong_encoding(name, number, encoding, line)
         elif number == 1 and ("".join(line[:20].split()).startswith("[{") or line.strip() in ("[", "{")):
             raise InputError(f"{name}:1: expected JSON Lines, one object a line; `jq -c` can convert this file")
         elif not line.isspace():
@@ -93,8 +93,8 @@ def _delimited_rows(lines: Iterator[str], source: Source, encoding: str, fields:
     for number, (line, row) in enumerate(rows, 1):
         if isinstance(row, InputError):
             yield row
-        elif any(map(is_undecoded, chain(row, row.values()))):
-            yield wrong_encoding(name, line, encoding)
+        elif cell := next(filter(is_undecoded, chain(row, row.values())), ""):
+            yield wrong_encoding(name, line, encoding, cell)
         else:
             yield _attempt(from_row, row, f"{name}:{line}", f"{stem}-{number}", fields)
 
@@ -127,7 +127,7 @@ def _attempt(read: Callable[..., Document], *arguments: Any) -> Read:
 
 
 def _undecoded(lines: conll.Lines, name: str, encoding: str) -> InputError | None:
-    return next((wrong_encoding(name, number, encoding) for number, line in lines if is_undecoded(line)), None)
+    return next((wrong_encoding(name, number, encoding, x) for number, x in lines if is_undecoded(x)), None)
 
 
 def _whole(stream: IO[bytes], name: str) -> bytes:

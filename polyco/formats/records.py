@@ -31,11 +31,11 @@ class Fields:
             if not column_named(name, columns):
                 option = "text" if name == self.text else "id" if name == self.id else "title"
                 raise InputError(f'{place}: no "{name}" column, only {columns}; name the {option} field')
-        text, name, title = (column_named(name, columns) for name in self.names)
-        for column in columns if self.keep else filter(None, (text, name, title)):
+        text, label, title = (column_named(name, columns) for name in self.names)
+        for column in columns if self.keep else filter(None, (text, label, title)):
             if columns.count(column) > 1:
                 raise InputError(f'{place}: two columns are named "{column}"; rename one')
-        return replace(self, text=text or self.text, id=name, title=title)
+        return replace(self, text=text or self.text, id=label, title=title)
 
 
 DEFAULT_FIELDS = Fields()

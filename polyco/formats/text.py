@@ -13,7 +13,9 @@ def _codec(encoding: str) -> str:
     return "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
 
 
-def wrong_encoding(name: str, line: int, encoding: str) -> InputError:
+def wrong_encoding(name: str, line: int, encoding: str, text: str = "") -> InputError:
+    if "\0" in text:
+        return InputError(f"{name}:{line}: has a NUL character; if the file is UTF-16, say so with --encoding")
     return InputError(
         f"{name}:{line}: not {encoding} text; name its encoding with --encoding, such as cp1252 or utf-16"
     )
@@ -27,8 +29,7 @@ def decode(data: bytes, name: str, encoding: str = "utf-8") -> str:
         raise wrong_encoding(name, 1 + data.count(b"\n", 0, getattr(error, "start", 0)), encoding) from error
     # UTF-16 without a byte-order mark is valid UTF-8, full of NULs.
     if "\0" in text:
-        line = 1 + text.count("\n", 0, text.index("\0"))
-        raise InputError(f"{name}:{line}: has a NUL character; if the file is UTF-16, say so with --encoding")
+        raise wrong_encoding(name, 1 + text.count("\n", 0, text.index("\0")), encoding, text)
     return text
 
 

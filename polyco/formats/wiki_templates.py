@@ -36,14 +36,16 @@ _FIXED_TEXT = (
 
 
 class _Arguments(NamedTuple):
-    """`numbered` has the arguments 1, 2 and so on, whether or not they were written with their numbers."""
+    """`numbered` has the arguments 1, 2 and so on, whether or not they were written with their numbers.
+
+    `named` has all of the arguments.
+    """
 
     numbered: list[str]
     named: dict[str, str]
 
     def first_of(self, *keys: int | str) -> str:
-        values = {**dict(enumerate(self.numbered, 1)), **self.named}
-        return next((values[key] for key in keys if values.get(key)), "")
+        return next(filter(None, (self.named.get(str(key)) for key in keys)), "")
 
 
 def template_text(call: str) -> str:
@@ -87,7 +89,7 @@ def _measure(arguments: _Arguments) -> str:
 
 def _date(arguments: _Arguments) -> str:
     year, month, day = (arguments.first_of(*keys) for keys in ((1, "year"), (2, "month"), (3, "day")))
-    if month.isdecimal() and 1 <= int(month[:3]) <= len(_MONTHS):
+    if re.fullmatch("0?[1-9]|1[0-2]", month):
         month = _MONTHS[int(month) - 1]
     day = day.lstrip("0")
     if month and day and not arguments.first_of("df").lower().startswith("y"):

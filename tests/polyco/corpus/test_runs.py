@@ -1,6 +1,7 @@
 """Long runs: workers, a cluster, interruption and a full disk."""
 
 import errno
+import gzip
 import json
 import os
 import signal
@@ -12,6 +13,7 @@ import time
 import pytest
 
 from polyco.corpus.output import RunState
+from polyco.corpus.shards import Outcome
 from polyco.papers.pipeline import Pipeline
 
 
@@ -56,6 +58,13 @@ def test_a_killed_run_resumes_to_the_same_bytes(cli, corpus, expected, tmp_path)
     assert list(tmp_path.iterdir()) == [out]
 
 
+def test_a_saved_shard_of_format_one_still_opens(tmp_path):
+    state = RunState(tmp_path / "out.jsonl")
+    state.folder.mkdir()
+    (state.folder / "a").write_bytes(gzip.compress(b'{"format_version": 1, "outcomes": [["text", "", 1, 0]]}'))
+    assert state.load("a") == [Outcome("text", "", 1, 0)]
+
+
 @pytest.mark.parametrize("change", ["settings", "input"])
 def test_work_is_not_reused_after_a_change(cli, corpus, tmp_path, change):
     interrupt(corpus, tmp_path / "out.jsonl")
@@ -83,7 +92,7 @@ def test_one_failing_document_does_not_stop_its_shard(samples, monkeypatch):
 
     finish = Pipeline.finish
     monkeypatch.setattr(Pipeline, "finish", lambda self, x, *rest: 1 / 0 if x.id == "van" else finish(self, x, *rest))
-    result = CliRunner().invoke(main, ["tag", str(samples / "texts.jsonl")])
+    result = CliRunner().invoke(main, ["tag", str(samples / "texts.jsonl"), "--system", "tuned"])
     assert (result.exit_code, json.loads(result.stdout)["id"]) == (1, "mill")
     assert "document van: internal error: ZeroDivisionError" in result.stderr
 

@@ -76,6 +76,9 @@ def test_tabs_without_quoting_and_a_lone_column(cli, tmp_path):
     "content, message, written",
     [
         (b"id;body\n1;Ida\n", "no \"text\" column, only ['id', 'body']", 0),
+        (b"id,kind,body\n1,text,Ida\n2,text,Noel\n", 'no "text" column', 0),
+        (b"", "is empty", 0),
+        (b"id,text\n1,Ida\0\n", "in.csv:2: has a NUL", 0),
         (b"text,text\na,b\n", 'two columns are named "text"', 0),
         (b'id,text\n1,"a\nb"\n2,Ida, wet\n3,Noel\n', "in.csv:4: expected 2 cells, found 3", 2),
         (b"id,text\n1,Zo\xeb\n2,Noel\n", "in.csv:2: not utf-8", 1),

@@ -93,17 +93,20 @@ def test_conllu_words_and_chains(chains):
 
 @pytest.mark.parametrize("options", [[], ["--given-trees"]])
 def test_given_tokens_and_columns_are_kept(cli, options):
-    output = cli("tag", "-", "--format", "conll", *options, stdin=CONLL).stdout
+    output = cli("tag", "-", "--format", "conll", "--system", "tuned", *options, stdin=CONLL).stdout
     assert output.split() == CONLL.replace("7", "0").split()
 
 
 def test_given_trees_must_exist(cli):
-    assert "--given-trees needs" in cli("tag", "-", "--given-trees", stdin="Ann sang.", status=1).stderr
+    assert (
+        "--given-trees needs"
+        in cli("tag", "-", "--given-trees", "--system", "tuned", stdin="Ann sang.", status=1).stderr
+    )
 
 
 def test_jsonlines_keeps_other_fields(cli):
     row = {"doc_key": "k", "sentences": [["Ann", "Lee", "sang", "."], ["She", "left"]], "speakers": [["a"]]}
-    output = json.loads(cli("tag", "-", "--format", "jsonlines", stdin=json.dumps(row)).stdout)
+    output = json.loads(cli("tag", "-", "--format", "jsonlines", "--system", "tuned", stdin=json.dumps(row)).stdout)
     assert output == row | {"clusters": [[[0, 1], [4, 4]]]}
 
 
