@@ -1,6 +1,6 @@
 """Names that the user already knows. Each entry's names are always found, and are one entity apart from the rest."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,6 +43,17 @@ class Person:
         if self.type not in TYPES:
             raise InputError(f"{self.name}: type must be one of {', '.join(TYPES)}, not {self.type!r}")
         object.__setattr__(self, "aliases", tuple(self.aliases))
+
+
+def by_words(people: Iterable[Person], split: Callable[[str], Sequence[str]]) -> dict[tuple[str, ...], Person]:
+    """Each person under the words of each of their names."""
+    found: dict[tuple[str, ...], Person] = {}
+    for person in people:
+        for name in (person.name, *person.aliases):
+            other = found.setdefault(tuple(split(name)), person)
+            if other != person:
+                raise InputError(f"hints: {name!r} is given for both {other.name} and {person.name}")
+    return found
 
 
 def to_person(value: Any) -> Person:

@@ -92,7 +92,8 @@ def cast(documents: Iterable[Document], *, unnamed: bool = False, min_mentions: 
         keys: dict[int, object] = {}
         people = (entity for entity in document.entities if entity.type == "person" and entity.mentions)
         for entity in sorted(people, key=lambda entity: entity.mentions[0].start):
-            spellings, named = names.spellings(entity), names.is_named(entity)
+            spellings = names.spellings(entity)
+            named = bool(spellings) or names.is_hinted(entity)
             key: object = place, entity.id
             if named:
                 key = register.number(entity.name, spellings, entity.gender, names.is_hinted(entity), place)
@@ -116,7 +117,8 @@ def _characters(ranked: Sequence[_Tally]) -> Iterable[Character]:
         name, own = tally.name, _as_matched(tally.name)
         seen[own] += 1
         others = [spelling for spelling, _ in tally.spellings.most_common()] + list(tally.entity_names)
-        aliases = (x for x in dict.fromkeys(others) if tally.named and x != name and users[_as_matched(x)] == 1)
+        distinct = {_as_matched(other): other for other in others if tally.named}
+        aliases = (alias for key, alias in distinct.items() if key != own and users[key] == 1)
         yield Character(
             name if seen[own] == 1 else f"{name} ({seen[own]})",
             tuple(aliases),

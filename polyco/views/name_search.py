@@ -1,7 +1,7 @@
 """Finds every trace of known names in a text: in any letter case, without accents, and inside addresses."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -47,9 +47,9 @@ def name_words(name: str) -> list[str]:
 
 
 class NameSearch:
-    def __init__(self, people: Sequence[Iterable[str]], ordinary: Iterable[str]) -> None:
+    def __init__(self, people: Sequence[Iterable[str]], ordinary: Container[str]) -> None:
         """`people` holds each one's names. An `ordinary` word, such as "will", is no name alone in lower case."""
-        self._ordinary = frozenset(ordinary)
+        self._ordinary = ordinary
         self._holders: dict[str, tuple[int, ...]] = {}
         for person, spellings in enumerate(people):
             for word in {form for name in spellings for form in _forms(name)}:

@@ -9,7 +9,7 @@ from polyco.text.english import is_title
 
 _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]\s*|\u2029")
 _FINISHED_LINE = re.compile(r"""[.!?:"”’)][^\S\r\n]*[\r\n]+""")
-_SENTENCE_END = re.compile(r"""(?<!\w)(\w*+)[.!?…]++["”’')\]]*+\s++(?=["“‘'(\[]*+(\w))""")
+_SENTENCE_END = re.compile(r"""(?<!\w)(\w*+)[.!?…]{1,4}+["”’')\]]*+\s++(?=["“‘'(\[]*+(\w))""")
 _QUOTED = re.compile(r'["“](?:(?!\n\s*\n)[^"“”])*+["”]?')
 _FENCE = re.compile(r"^[ \t>]*+(?:[-*+] +|\d+\. +)?(`{3,}+(?!.*`)|~{3,}+)(.*)", re.MULTILINE)
 _INLINE_CODE = re.compile(r"(?<!`)(`{1,2})(?!`)[^`\n]++\1|\b(?:https?://|www\.)\S+")

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from polyco.errors import InputError
-from polyco.hints import GREETINGS, Person
+from polyco.hints import GREETINGS, Person, by_words
 from polyco.papers.analysis.names import Name
 from polyco.papers.analysis.text import Text
 from polyco.papers.mentions.ref import Ref
@@ -19,12 +18,7 @@ _AFTER_A_NAME = words("and or i the") | GREETINGS
 
 class Hints:
     def __init__(self, people: Iterable[Person], tokenizer: Tokenizer) -> None:
-        self._people: dict[tuple[str, ...], Person] = {}
-        for person in people:
-            for name in (person.name, *person.aliases):
-                other = self._people.setdefault(tuple(tokenizer(name).words), person)
-                if other != person:
-                    raise InputError(f"hints: {name!r} is given for both {other.name} and {person.name}")
+        self._people = by_words(people, lambda name: tokenizer(name).words)
         self._first_words = {words[0] for words in self._people if words}
         self._lengths = sorted({len(words) for words in self._people if words}, reverse=True)
 
