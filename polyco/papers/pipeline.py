@@ -16,7 +16,7 @@ from polyco.limits import MAX_DOCUMENT_CHARACTERS
 from polyco.papers.analysis.analyser import analyse, with_given_trees, with_trees
 from polyco.papers.analysis.text import Text
 from polyco.papers.loaded_model import Model
-from polyco.papers.mentions.hinted import Hints, without_hinted_things
+from polyco.papers.mentions.hinted import Hints, as_hinted
 from polyco.papers.mentions.phrases import arrange, noun_phrases, other_names
 from polyco.papers.mentions.pleonastic import is_non_referring
 from polyco.papers.mentions.pronouns import IMPERSONAL, find_pronouns
@@ -75,7 +75,7 @@ class Pipeline:
     def _find_before_parsing(self, text: Text) -> list[Ref]:
         wanted = self.system.pronouns | IMPERSONAL if self._has_things else self.system.pronouns
         pronouns = [ref for ref in find_pronouns(text, wanted) if not is_non_referring(text, ref)]
-        people = without_hinted_things(text, self.system.find_people(text))
+        people = as_hinted(text, self.system.find_people(text))
         if not self._has_things:
             return pronouns + people
         sure = [ref for ref in people if not ref.latent]

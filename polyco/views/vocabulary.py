@@ -2,6 +2,7 @@
 
 from functools import cache, lru_cache
 
+from polyco.hints import GREETINGS
 from polyco.model.bundle import DEFAULT_BUNDLE, Bundle
 from polyco.text.lexicon import Entry, Lexicon
 
@@ -26,4 +27,5 @@ def is_ordinary(word: str) -> bool:
 
 
 def is_never_a_name(word: str) -> bool:
-    return entry(word).common == _HARDLY_EVER_CAPITALISED and not entry(word).first
+    is_everyday = entry(word).common == _HARDLY_EVER_CAPITALISED or word.lower() in GREETINGS
+    return is_everyday and not entry(word).first

@@ -29,7 +29,9 @@ def names(text, hints, **options):
     ],
 )
 def test_an_alias_is_found_after_a_greeting(text, system):
-    assert "Nora Vale" in names(text, NORA, system=system)
+    entities = polyco.resolve(text, hints=NORA, system=system).entities
+    found = [mention.text for entity in entities if entity.name == "Nora Vale" for mention in entity.mentions]
+    assert found in (["Nora"], ["Aunt Nora"])
 
 
 @pytest.mark.parametrize("text", ["We met on Nora Street.", "We sailed to Port Nora.", "Dear Nora Byron, it snowed."])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from polyco.hints import GREETINGS, Person, by_words
 from polyco.papers.analysis.names import Name
 from polyco.papers.analysis.text import Text
-from polyco.papers.mentions.ref import Ref
+from polyco.papers.mentions.ref import Ref, name_ref
 from polyco.text.english import is_title, words
 from polyco.text.tokens import Tokenizer
 
@@ -46,10 +46,20 @@ class Hints:
         return replace(text, names=sorted({*text.names, *found} - replaced)), people
 
 
-def without_hinted_things(text: Text, refs: list[Ref]) -> list[Ref]:
-    """A mention finder may take any name for a person's, whatever its label."""
-    things = {token for name in text.names if name.margin == -HINTED for token in range(name.start, name.end)}
-    return [ref for ref in refs if ref.head not in things] if things else refs
+def as_hinted(text: Text, refs: list[Ref]) -> list[Ref]:
+    """A mention finder may take any name for a person's, whatever its label, and may take a greeting into it."""
+    hinted = {token: name for name in text.names if abs(name.margin) == HINTED for token in range(name.start, name.end)}
+    kept = []
+    for ref in refs:
+        if ref.head in hinted and hinted[ref.head].margin < 0:
+            continue
+        name = next((hinted[token] for token in range(ref.start, ref.head + 1) if token in hinted), None)
+        if ref.kind == "name" and name and name.margin > 0:
+            greetings = [token for token in range(ref.start, name.start) if _is_greeting(text, token, name.end)]
+            if greetings and ref.name_start < name.end:
+                ref = name_ref(text, (name.start, name.end), (greetings[-1] + 1, name.end))
+        kept.append(ref)
+    return kept
 
 
 def _is_part(text: Text, source: str, start: int, end: int, name: Name | None) -> bool:

@@ -44,6 +44,7 @@ def test_the_tagger_decides_whose_a_shared_surname_is(marked):
 def test_only_the_name_in_a_mention_goes(marked):
     document = marked("[0 the Irish poet Nora van Dyke Jr.] met [1 the Colonel] and [2 Mr King].")
     assert document.pseudonymised_text() == "the Irish poet Person 1 met the Colonel and Mr Person 2."
+    assert marked("[0 Dear Nora], dear friend").pseudonymised_text() == "Dear Person 1, dear friend"
 
 
 def test_names_that_the_tagger_missed_are_told_by_their_look(marked):
