@@ -87,3 +87,18 @@ COMMUNICATION_VERBS = words(
 def is_title(word: str) -> bool:
     """`word` is in lower case, with or without its full stop."""
     return word.rstrip(".") in TITLES
+
+
+# Every personal pronoun, by whom it can stand for.
+PRONOUN_CLASSES = {
+    word: name
+    for name, spellings in {
+        "he": "he him his himself",
+        "she": "she her hers herself",
+        "I": "i me my mine myself",
+        "you": "you your yours yourself yourselves thou thee thy thine thyself ye ya",
+        "we": "we us our ours ourselves",
+        "they": "they them their theirs themselves themself em",
+    }.items()
+    for word in spellings.split()
+}
