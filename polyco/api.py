@@ -12,12 +12,11 @@ from polyco.errors import InputError
 from polyco.formats.hints import read_hints
 from polyco.formats.records import Fields, NamedFields, from_row
 from polyco.formats.tables import python_batches
-from polyco.hints import Person, to_person
+from polyco.hints import Person, to_people
 from polyco.limits import BATCH_CHARACTERS
-from polyco.papers.loaded_model import Model
-from polyco.papers.pipeline import Pipeline
 from polyco.result import Document
 from polyco.settings import Settings
+from polyco.tagger import Models, Tagger
 
 HintSource = Iterable[Person | str | Mapping[str, Any]] | str | os.PathLike[str]
 
@@ -25,8 +24,8 @@ HintSource = Iterable[Person | str | Mapping[str, Any]] | str | os.PathLike[str]
 class Resolver:
     """A loaded model with its settings. Made by `load`."""
 
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
+    def __init__(self, tagger: Tagger) -> None:
+        self._tagger = tagger
 
     def resolve(self, text: str, *, title: str = "") -> Document:
         """Find and link the people in one text. `title` is the article's, if it has one."""
@@ -61,30 +60,33 @@ class Resolver:
                 batch.append(from_row(row, f"text {number}", str(number), fields))
                 size += len(batch[-1].text) + 1
                 if size >= BATCH_CHARACTERS:
-                    yield from map(Document.of, self._pipeline.run(batch))
+                    yield from map(Document.of, self._tagger.run(batch))
                     batch, size = [], 0
         named.verify("texts")
-        yield from map(Document.of, self._pipeline.run(batch))
+        yield from map(Document.of, self._tagger.run(batch))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the model afresh, from the settings."""
-        return _from_settings, (self._pipeline.settings,)
+        return _from_settings, (self._tagger.settings,)
 
 
 def load(
     model: str | os.PathLike[str] | None = None,
     *,
-    system: str = "tuned",
+    system: str | None = None,
     entities: str = "people",
     algorithm: str | None = None,
     empty_subjects: bool = False,
     hints: HintSource = (),
     explain: bool = False,
+    encoder: str | os.PathLike[str] | None = None,
+    device: str = "cpu",
 ) -> Resolver:
     """Load the bundled model, or the bundle in the folder `model`. `hints` are people, or the path of a hints file."""
-    people = read_hints(Path(hints)) if isinstance(hints, str | os.PathLike) else tuple(map(to_person, hints))
-    folder = None if model is None else os.fspath(model)
-    return _from_settings(Settings(system, folder, entities, algorithm, empty_subjects, False, people, explain))
+    people = read_hints(Path(hints)) if isinstance(hints, str | os.PathLike) else to_people(hints)
+    folder, pretrained = (None if path is None else os.fspath(path) for path in (model, encoder))
+    settings = Settings(system, folder, entities, algorithm, empty_subjects, False, people, explain, pretrained, device)
+    return _from_settings(settings)
 
 
 def resolve(text: str, *, title: str = "", **options: Any) -> Document:
@@ -93,9 +95,9 @@ def resolve(text: str, *, title: str = "", **options: Any) -> Document:
 
 
 def _from_settings(settings: Settings) -> Resolver:
-    return Resolver(Pipeline(settings, _bundled_model() if settings.model is None else None))
+    return Resolver(Tagger(settings, _bundled_models() if settings.model is None else None))
 
 
 @cache
-def _bundled_model() -> Model:
-    return Model()
+def _bundled_models() -> Models:
+    return Models()

@@ -70,8 +70,6 @@ def _annotated(doc: Doc, result: Document) -> Doc:
     return doc
 
 
-@Language.factory(
-    "polyco", assigns=["doc.spans"], default_config={"system": "tuned", "model": None, "entities": "people"}
-)
-def make_component(nlp: Language, name: str, system: str, model: str | None, entities: str) -> PolycoComponent:
+@Language.factory("polyco", assigns=["doc.spans"], default_config={"system": None, "model": None, "entities": "people"})
+def make_component(nlp: Language, name: str, system: str | None, model: str | None, entities: str) -> PolycoComponent:
     return PolycoComponent(name, {"system": system, "model": model, "entities": entities}, nlp.default_error_handler)

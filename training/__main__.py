@@ -8,6 +8,8 @@ from pathlib import Path
 import click
 
 from polyco.cli.reporting import user_errors
+from polyco.model.features import code
+from training.core.contexts import ENCODERS
 from training.workspace import Workspace, default_corpora
 
 # In order. Each is a module with run(workspace), imported when its turn comes.
@@ -26,6 +28,13 @@ STAGES = {
     "factors": "training.factors",
     "links": "training.links",
     "confidence": "training.confidence",
+    "vectors": "training.core.vectors",
+    "examples": "training.core.examples",
+    "accurate": "training.core.accurate",
+    "teach": "training.core.teaching",
+    "fast": "training.core.fast",
+    "calibrate": "training.core.calibration",
+    "card": "training.card",
 }
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
@@ -39,7 +48,9 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
               help="A MediaWiki dump to use in place of CORPORA/wikipedia. Repeatable.")  # fmt: skip
 @click.option("--labelled", multiple=True, help="More name data: a CoNLL file, or a datasets folder or hub name.")
 @click.option("--teacher", default="en_core_web_lg", show_default=True, help="A spaCy pipeline, or 'none'.")
-@click.option("--quick", is_flag=True, help="A tiny, poor model with no teacher, to try the stages.")
+@click.option("--encoder", type=click.Choice([*ENCODERS, "none"]), default="roberta-base", show_default=True,
+              help="The pretrained encoder of `accurate`.")  # fmt: skip
+@click.option("--quick", is_flag=True, help="A tiny, poor model with no teacher or encoder, to try the stages.")
 def main(
     stages: tuple[str, ...],
     corpora: Path,
@@ -48,18 +59,30 @@ def main(
     dumps: tuple[Path, ...],
     labelled: tuple[str, ...],
     teacher: str,
+    encoder: str,
     quick: bool,
 ) -> None:
-    """Train a polyco model: every stage, or only those named."""
+    """Train a polyco model: every stage, or only those named. After a kill, the same command goes on."""
     # Otherwise `datasets` reports even a local load over the network.
     os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
-    workspace = Workspace(corpora, out, work, quick, None if quick or teacher == "none" else teacher, dumps, labelled)
+    parser, pretrained = (None if quick or name == "none" else name for name in (teacher, encoder))
+    workspace = Workspace(corpora, out, work, quick, parser, dumps, labelled, pretrained)
+    wanted = [stage for stage in STAGES if stage in stages or not stages]
+    # The stages that this very command has finished. It is removed at the end, so a later run starts afresh.
+    record = work / f"finished-{code(repr((workspace, wanted))):08x}.txt"
     with user_errors():
         work.mkdir(parents=True, exist_ok=True)
-        for stage in (stage for stage in STAGES if stage in stages or not stages):
+        finished = record.read_text(encoding="utf-8").split() if record.exists() else []
+        for number, stage in enumerate(wanted, 1):
+            if stage in finished:
+                click.echo(f"{stage}: kept from an interrupted run", err=True)
+                continue
             started = time.monotonic()
             importlib.import_module(STAGES[stage]).run(workspace)
-            click.echo(f"{stage}: done in {time.monotonic() - started:.0f} s", err=True)
+            finished.append(stage)
+            record.write_text("\n".join(finished), encoding="utf-8")
+            click.echo(f"{stage}: done in {time.monotonic() - started:.0f} s ({number} of {len(wanted)})", err=True)
+        record.unlink()
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -11,15 +12,15 @@ from polyco.cli.options import encoding_option
 from polyco.cli.reporting import user_errors
 from polyco.document import Document, Entity
 from polyco.errors import InputError
+from polyco.formats.chains import UNTYPED
 from polyco.model.bundle import DEFAULT_BUNDLE, seal, write_part
 from polyco.model.ranker import Ranker
-from polyco.papers.loaded_model import Model
 from polyco.papers.mentions.pronouns import PERSONAL
-from polyco.papers.pipeline import Pipeline
 from polyco.scoring import report
 from polyco.scoring.summary import summarise
 from polyco.settings import Settings
-from training import gold, links, mentions
+from polyco.tagger import Models, Tagger
+from training import card, gold, links, mentions
 from training.benchmark.tables import compare
 from training.ranker import Recipe, fine_tune
 from training.sources import users_sources
@@ -34,13 +35,15 @@ _HELD_OUT_EVERY = 5
 @click.option("--dev", metavar="KEY", help="Documents to measure on. Default: every fifth is held out.")
 @click.option("--model", type=click.Path(path_type=Path), default=DEFAULT_BUNDLE, help="The bundle to start from.")
 @encoding_option
-def main(keys: tuple[str, ...], out: Path, dev: str | None, model: Path, encoding: str) -> None:
-    """Go on training the default system on KEY: GREC, CoNLL-2012, CoNLL-U, jsonlines or polyco JSON."""
+@click.option("--system", type=click.Choice(["fast", "tuned"]), help="Default: the one that would tag these documents.")
+def main(keys: tuple[str, ...], out: Path, dev: str | None, model: Path, encoding: str, system: str | None) -> None:
+    """Go on training a model on KEY: GREC, CoNLL-2012, CoNLL-U, jsonlines or polyco JSON."""
     with user_errors():
         if out.exists():
             raise InputError(f"{out}: already exists; name a new folder")
-        base = Model(model)
+        base = Models(model)
         documents = _people(base, [document for key in keys for document in gold.read_keys(key, encoding)])
+        system = Tagger(Settings(system), base).system_for(documents[0].layout.format)
         if dev:
             training, held_out = documents, _people(base, gold.read_keys(dev, encoding))
         else:
@@ -50,27 +53,32 @@ def main(keys: tuple[str, ...], out: Path, dev: str | None, model: Path, encodin
             raise InputError("nothing to train on: give at least two documents with people marked, or use --dev")
         out.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=out.parent, prefix=".adapt-") as scratch:
-            pending = Path(scratch, "bundle")
-            _adapt(Model(model), training, pending)
-            seal(pending, base.bundle.sources + users_sources(keys))
-            table = _before_and_after(base, Model(pending), held_out)
+            pending, sources = Path(scratch, "bundle"), base.bundle.sources + users_sources(keys)
+            pending.mkdir()
+            for name in base.bundle.checksums:
+                shutil.copyfile(model / name, pending / name)
+            (_adapt_core if system == "fast" else _adapt_tuned)(Models(model), training, pending)
+            seal(pending, sources)
+            scores = _before_and_after(system, base, Models(pending), held_out)
+            summary = f"Adapted `{system}` on {len(training)} documents, and measured it on {len(held_out)} others."
+            if scores["after"]["conll"]["f1"] < scores["before"]["conll"]["f1"]:
+                summary += " It got WORSE on those, so the model that it started from is likely the better one."
+            card.write(pending, sources, f"{summary}\n\n```\n{report.table(scores)}\n```")
             pending.rename(out)
-    click.echo(
-        f"Trained on {len(training)} documents, measured on {len(held_out)}. Use it with --model {out}\n\n{table}"
-    )
+    click.echo(f"{summary} Use it with --model {out}\n\n{report.table(scores)}")
 
 
-def _people(model: Model, documents: list[Document]) -> list[Document]:
+def _people(models: Models, documents: list[Document]) -> list[Document]:
     """Formats without types list things too. There, a person's chain has a he, a she or a person's name."""
-    found = Pipeline(Settings("polyco"), model).run(documents)
+    found = Tagger(Settings("polyco"), models).run(documents)
 
     def keep(document: Document, tagged: Document) -> Document:
         name_ends = {m.end for entity in tagged.entities for m in entity.mentions if m.kind == "name"}
         starts = {m.end: m.start for entity in tagged.entities for m in entity.mentions}
 
         def is_person(entity: Entity) -> bool:
-            if document.layout.format not in ("conll", "jsonlines"):
-                return entity.type == "person" or bool(entity.members)
+            if entity.type != UNTYPED:
+                return entity.type in ("person", "group")
             return any(
                 m.text.lower() in PERSONAL
                 or m.end in name_ends
@@ -78,15 +86,21 @@ def _people(model: Model, documents: list[Document]) -> list[Document]:
                 for m in entity.mentions
             )
 
-        return replace(document, entities=tuple(filter(is_person, document.entities)))
+        people = (replace(x, type="person") if x.type == UNTYPED else x for x in filter(is_person, document.entities))
+        return replace(document, entities=tuple(people))
 
     return list(map(keep, documents, found))
 
 
-def _adapt(model: Model, documents: list[Document], folder: Path) -> None:
-    folder.mkdir()
-    for name in model.bundle.checksums:
-        shutil.copyfile(model.bundle.folder / name, folder / name)
+def _adapt_core(models: Models, documents: list[Document], folder: Path) -> None:
+    # PyTorch is only needed here.
+    from training.core.adapting import adapted
+
+    write_part(folder, "fast", adapted(models.bundle.load("fast", dict), models.shared, documents))
+
+
+def _adapt_tuned(models: Models, documents: list[Document], folder: Path) -> None:
+    model = models.papers
     # The link examples are drawn with the adapted mention finder.
     for collect in (
         lambda: mentions.collect(model, documents, complete=True),
@@ -98,13 +112,13 @@ def _adapt(model: Model, documents: list[Document], folder: Path) -> None:
             write_part(folder, f"ranker-{name}", part)
 
 
-def _before_and_after(before: Model, after: Model, keys: list[Document]) -> str:
+def _before_and_after(system: str, before: Models, after: Models, keys: list[Document]) -> dict[str, Any]:
     # Corpora in OntoNotes style leave out people who are mentioned once.
     singletons = any(len(entity.mentions) == 1 for key in keys for entity in key.entities)
-    models = {"before": before, "after": after}
-    return report.table(
-        {x: summarise(compare(keys, Pipeline(Settings(), y).run(keys), singletons)) for x, y in models.items()}
-    )
+    return {
+        name: summarise(compare(keys, Tagger(Settings(system), models).run(keys), singletons))
+        for name, models in (("before", before), ("after", after))
+    }
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from polyco.document import Document, Entity, Mention
 from polyco.papers.loaded_model import Model
 from polyco.papers.pipeline import Pipeline
-from polyco.settings import SYSTEMS, Settings
+from polyco.settings import PAPERS, Settings
 from training import gold
 from training.workspace import Workspace, progress
 
@@ -16,7 +16,7 @@ def run(workspace: Workspace) -> None:
     model.rule_precision = {}
     grec, gum = gold.grec_training(workspace), gold.gum(workspace, "train")
     precision = {}
-    for system in progress(SYSTEMS, "confidence"):
+    for system in progress(PAPERS, "confidence"):
         outcomes = rule_outcomes(grec, Pipeline(Settings(system), model).run(grec))
         for rule, more in rule_outcomes(gum, Pipeline(Settings(system, entities="all"), model).run(gum)).items():
             outcomes[rule] += more

@@ -10,9 +10,10 @@ from tqdm import tqdm
 from polyco.errors import InputError
 from polyco.model.bundle import Bundle, Part, seal, write_part
 from polyco.model.crf import Crf
+from polyco.settings import SYSTEMS
 from polyco.text.lexicon import Lexicon
 from polyco.text.tokens import Tokenizer
-from training.sources import SOURCES, users_sources
+from training.sources import used_sources, users_sources
 
 SEED = 2010
 ROOT = Path(__file__).parent.parent
@@ -37,6 +38,9 @@ class Workspace:
     teacher: str | None = None
     dumps: tuple[Path, ...] = ()
     labelled: tuple[str, ...] = ()
+    encoder: str | None = None
+    # Those that the benchmark measures.
+    systems: tuple[str, ...] = SYSTEMS
 
     def corpus(self, name: str) -> Path:
         if not (self.corpora / name).exists():
@@ -53,7 +57,8 @@ class Workspace:
 
     def save(self, name: str, part: Part) -> None:
         write_part(self.out, name, part)
-        seal(self.out, SOURCES + users_sources(self.labelled))
+        has_grec = (self.corpora / "grec/train/key").exists()
+        seal(self.out, used_sources(has_grec, self.encoder) + users_sources(self.labelled))
 
     def part(self, name: str) -> Part:
         return Bundle(self.out).load(name, dict)

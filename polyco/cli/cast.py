@@ -21,8 +21,8 @@ from polyco.formats.records import Fields, Remainder
 from polyco.formats.sources import Source, find_sources, is_folder
 from polyco.formats.table_writers import Table
 from polyco.limits import BATCH_CHARACTERS, MAX_DOCUMENT_CHARACTERS
-from polyco.papers.pipeline import Pipeline
 from polyco.settings import Settings
+from polyco.tagger import Tagger
 from polyco.views import cast as casts
 from polyco.views import cast_tables
 from polyco.views.terminal import printable
@@ -142,15 +142,15 @@ def _within_limit(document: Document) -> Document:
 
 
 def _tag(documents: Iterable[Document], settings: Settings) -> Iterator[Document]:
-    pipeline = Pipeline(settings)
+    tagger = Tagger(settings)
     batch, size = [], 0
     for document in documents:
         batch.append(document)
         size += len(document.text) + 1
         if size >= BATCH_CHARACTERS:
-            yield from pipeline.run(batch)
+            yield from tagger.run(batch)
             batch, size = [], 0
-    yield from pipeline.run(batch)
+    yield from tagger.run(batch)
 
 
 def _listing(found: casts.Cast, style: str) -> str:

@@ -11,7 +11,7 @@ from polyco.document import Document, Entity, Mention, in_text_order
 from polyco.errors import InputError
 from polyco.formats.readers import read_source, with_plain_text
 from polyco.formats.sources import find_sources
-from polyco.papers.pipeline import Pipeline
+from polyco.tagger import Tagger
 from polyco.views.terminal import printable
 
 _CONTEXT = 40
@@ -27,11 +27,11 @@ def explain(location: str, at: int | None, words: str | None, encoding: str, **o
     """Show the rule behind each link in INPUT, the candidates that were weighed, and why one won."""
     shown = 0
     with user_errors():
-        pipeline = Pipeline(settings_from(encoding, explain=True, **options))
+        tagger = Tagger(settings_from(encoding, explain=True, **options))
         for document in (read for source in find_sources(location) for read in read_source(source, encoding)):
             if isinstance(document, InputError):
                 raise document
-            (result,) = pipeline.run([with_plain_text(document)])
+            (result,) = tagger.run([with_plain_text(document)])
             for mention, entity in in_text_order(result.entities):
                 is_there = at is None or mention.start <= at < mention.end
                 if is_there and (words is None or words.casefold() == mention.text.casefold()):

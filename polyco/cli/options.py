@@ -25,8 +25,10 @@ encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, callback=_known_encoding, help="Of every input but XML."
 )
 _SYSTEM_OPTIONS: list[Decorator] = [
-    click.option("--system", type=click.Choice(SYSTEMS), default="tuned", show_default=True),
+    click.option("--system", type=click.Choice(SYSTEMS), help="Default: fast, but tuned for GREC input."),
     click.option("--model", metavar="DIR", help="A model bundle to use in place of the bundled one."),
+    click.option("--encoder", metavar="DIR", help="For --system accurate: a folder with its pretrained encoder."),
+    click.option("--device", default="cpu", show_default=True, help="For --system accurate: such as cuda or mps."),
     click.option("--algorithm", metavar="NAME", help="For --system factors: a name, or factors such as SR,GR,LR."),
     click.option("--empty-subjects", is_flag=True, help='Also mark the gap in "she wrote songs and _ sang them".'),
     click.option("--hints", type=click.Path(dir_okay=False, path_type=Path), help="A JSON list of known people."),
@@ -47,7 +49,9 @@ def system_options(command: Any) -> Any:
     return command
 
 
-def settings_from(encoding: str, model: str | None, hints: Path | None, **options: Any) -> Settings:
+def settings_from(
+    encoding: str, model: str | None, encoder: str | None, hints: Path | None, **options: Any
+) -> Settings:
     # Absolute, since workers may have another working folder.
-    folder = model and str(Path(model).absolute())
-    return Settings(model=folder, hints=read_hints(hints, encoding) if hints else (), **options)
+    model, encoder = (folder and str(Path(folder).absolute()) for folder in (model, encoder))
+    return Settings(model=model, encoder=encoder, hints=read_hints(hints, encoding) if hints else (), **options)

@@ -18,6 +18,7 @@ from polyco.corpus.shards import start_job
 from polyco.errors import InputError
 from polyco.formats.sources import RUN_MANIFEST, find_sources
 from polyco.scoring.check import check_run
+from polyco.settings import GREC_SYSTEM
 from polyco.version import __version__
 from polyco.views.terminal import printable
 
@@ -58,11 +59,12 @@ def submit(inputs: str, out: Path, encoding: str, **options: Any) -> None:
         job = start_job(settings)
         if run_routes(job, routes, encoding, str(run), quiet=True).failures:
             raise InputError(f"{out} was not written, since a run must be whole")
+        folders = {name: (x := getattr(settings, name)) and Path(x).name for name in ("model", "encoder")}
         manifest = {
             "format_version": MANIFEST_VERSION,
             "polyco_version": __version__,
             "model_checksum": job.model_checksum,
-            "settings": asdict(settings) | {"model": settings.model and Path(settings.model).name},
+            "settings": asdict(settings) | {"system": settings.system or GREC_SYSTEM} | folders,
             "files": _checked(inputs, str(run)),
         }
         (run / RUN_MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")

@@ -11,8 +11,8 @@ from polyco.formats.json_lines import to_line
 from polyco.formats.readers import with_plain_text
 from polyco.formats.writers import DEFAULT_VIEWS, WRITERS, ViewOptions
 from polyco.limits import BATCH_CHARACTERS
-from polyco.papers.pipeline import Pipeline
 from polyco.settings import Settings
+from polyco.tagger import Tagger
 from polyco.version import __version__
 from polyco.views.pseudonyms import find_names
 
@@ -77,15 +77,15 @@ def fingerprint(job: Job, shard: list[Item]) -> str:
     return hashlib.sha256("".join([repr(outline), *texts]).encode("utf-8", "surrogatepass")).hexdigest()
 
 
-_loaded: dict[Job, Pipeline] = {}
+_loaded: dict[Job, Tagger] = {}
 
 
 def start_job(settings: Settings, views: ViewOptions = DEFAULT_VIEWS) -> Job:
     """Fails at once on a bad model or setting, before any input is read."""
-    pipeline = Pipeline(settings)
-    job = Job(settings, pipeline.model.bundle.checksum, views)
+    tagger = Tagger(settings)
+    job = Job(settings, tagger.models.bundle.checksum, views)
     _loaded.clear()
-    _loaded[job] = pipeline
+    _loaded[job] = tagger
     return job
 
 
@@ -93,9 +93,9 @@ def tag_shard(job: Job, shard: list[Item]) -> list[Outcome]:
     """A worker loads the model on its first shard, and keeps it for the next."""
     if job not in _loaded and start_job(job.settings, job.views) != job:
         raise ModelError("a worker's model differs from the one that the run began with")
-    pipeline = _loaded[job]
+    tagger = _loaded[job]
     try:
-        return _tag(pipeline, shard, job.views)
+        return _tag(tagger, shard, job.views)
     except ModelError:
         raise
     except Exception as error:  # One document must not end a run of millions, whatever is wrong with it.
@@ -106,10 +106,10 @@ def tag_shard(job: Job, shard: list[Item]) -> list[Outcome]:
         return [Outcome(failure=f"{shard[0].source}: document {label}: {cause}")]
 
 
-def _tag(pipeline: Pipeline, shard: list[Item], views: ViewOptions) -> list[Outcome]:
+def _tag(tagger: Tagger, shard: list[Item], views: ViewOptions) -> list[Outcome]:
     documents = [with_plain_text(item.document) for item in shard if item.document]
     writers = [WRITERS[name] for name in {item.format for item in shard}]
-    results = iter(pipeline.run(documents, any(x.needs_tokens for x in writers), any(x.needs_roles for x in writers)))
+    results = iter(tagger.run(documents, any(x.needs_tokens for x in writers), any(x.needs_roles for x in writers)))
     outcomes = []
     for item in shard:
         if item.document:

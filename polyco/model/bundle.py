@@ -14,7 +14,8 @@ import numpy as np
 from polyco.atomic import atomic_file
 from polyco.errors import ModelError
 
-FORMAT_VERSION = 1
+# Version 2 added the parts of the learned core. A version 1 bundle is read as it is, and runs `tuned`.
+FORMAT_VERSION = 2
 MANIFEST = "manifest.json"
 DEFAULT_BUNDLE = Path(__file__).parent / "default"
 
@@ -33,10 +34,10 @@ class Bundle:
         self.folder = folder
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
-            if manifest["format_version"] != FORMAT_VERSION:
+            if manifest["format_version"] not in (1, FORMAT_VERSION):
                 raise ModelError(
                     f"{folder}: model format {manifest['format_version']!r} is not one that this "
-                    f"polyco reads ({FORMAT_VERSION}); upgrade polyco"
+                    f"polyco reads (1 to {FORMAT_VERSION}); upgrade polyco"
                 )
             self.checksums: dict[str, str] = dict(manifest["parts"])
             self.sources: list[dict[str, str]] = list(manifest["sources"])
@@ -53,9 +54,12 @@ class Bundle:
         """One SHA-256 that identifies the whole model."""
         return hashlib.sha256(json.dumps(self.checksums, sort_keys=True).encode()).hexdigest()
 
+    def has(self, name: str) -> bool:
+        return f"{name}.npz" in self.checksums
+
     def load(self, name: str, build: Callable[[Part], Built]) -> Built:
         """Decode the part `name` and build a model from it."""
-        if f"{name}.npz" not in self.checksums:
+        if not self.has(name):
             raise ModelError(f"{self.folder}: the model has no {name!r} part; run that training stage")
         try:
             return build(read_part(self.folder, name))

@@ -15,8 +15,8 @@ from polyco.text.tokens import Tokenizer
 
 
 class Model:
-    def __init__(self, folder: Path | None = None) -> None:
-        self.bundle = Bundle(folder or DEFAULT_BUNDLE)
+    def __init__(self, source: Bundle | Path | None = None) -> None:
+        self.bundle = source if isinstance(source, Bundle) else Bundle(source or DEFAULT_BUNDLE)
         self.rankers: dict[str, Ranker] = {}
 
     @cached_property

@@ -1,18 +1,12 @@
 """The way through: tokens, tags and names; mentions; trees where they matter; entities."""
 
-import gc
-import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from polyco.document import Document, Span
-from polyco.errors import InputError
+from polyco.document import Document
 from polyco.hints import Person
-from polyco.limits import MAX_DOCUMENT_CHARACTERS
 from polyco.papers.analysis.analyser import analyse, with_given_trees, with_trees
 from polyco.papers.analysis.text import Text
 from polyco.papers.loaded_model import Model
@@ -32,6 +26,7 @@ from polyco.papers.resolvers.unstacking import cluster_by_unstacking
 from polyco.papers.systems import System, declare, describe_thing, relate_thing
 from polyco.settings import Settings
 from polyco.text.english import PLURAL
+from polyco.text.tokens import token_spans
 
 
 class Prepared(NamedTuple):
@@ -46,19 +41,16 @@ class Pipeline:
     def __init__(self, settings: Settings, model: Model | None = None, system: System | None = None) -> None:
         self.settings = settings
         self.model = model or Model(None if settings.model is None else Path(settings.model))
-        self.system = system or declare(settings.system, self.model, settings.algorithm, settings.explain)
+        self._name = settings.system or "tuned"
+        self.system = system or declare(self._name, self.model, settings.algorithm, settings.explain)
         self._hints = Hints(settings.hints, self.model.tokenizer)
         self._has_things = settings.entities == "all"
 
     def run(self, documents: Sequence[Document], tokens: bool = False, roles: bool = False) -> list[Document]:
         """The documents with their entities. Some formats also need their `tokens`, or GREC's finer `roles`."""
-        with _collector_paused():
-            return [self.finish(*pair, tokens, roles) for pair in zip(documents, self.prepare(documents))]
+        return [self.finish(*pair, tokens, roles) for pair in zip(documents, self.prepare(documents))]
 
     def prepare(self, documents: Sequence[Document]) -> list[Prepared]:
-        for document in documents:
-            if len(document.text) > MAX_DOCUMENT_CHARACTERS:
-                raise InputError(f"the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
         texts = analyse(self.model, documents)
         if self.settings.given_trees:
             texts = [with_given_trees(text, document.layout.trees) for text, document in zip(texts, documents)]
@@ -120,37 +112,9 @@ class Pipeline:
     def finish(self, document: Document, prepared: Prepared, tokens: bool = False, roles: bool = False) -> Document:
         discourse = self.link(prepared)
         empty_subjects = list(find_empty_subjects(discourse)) if self.settings.empty_subjects else []
-        precision = self.model.rule_precision.get(self.settings.system, {})
+        precision = self.model.rule_precision.get(self._name, {})
         entities = to_entities(document.text, discourse, precision, empty_subjects, roles)
         layout = document.layout
         if tokens and layout.sentences is None:
-            layout = replace(layout, sentences=_sentence_spans(document.text, prepared.text))
+            layout = replace(layout, sentences=token_spans(document.text, prepared.text.tokens))
         return replace(document, entities=entities, layout=layout)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """A batch makes many objects that all live until its end. Scanning them meanwhile frees nothing."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _sentence_spans(source: str, text: Text) -> tuple[tuple[Span, ...], ...]:
-    """Footnote marks and underscores play no part in analysis, but a tokenised format must not lose them."""
-    starts, ends = [*text.tokens.starts, len(source)], text.tokens.ends
-    skipped = re.compile(r"\S+")
-
-    def between(start: int, end: int) -> list[Span]:
-        return [match.span() for match in skipped.finditer(source, start, end)]
-
-    sentences = [
-        [span for i in range(first, last) for span in [(starts[i], ends[i]), *between(ends[i], starts[i + 1])]]
-        for first, last in pairwise(text.tokens.bounds)
-    ] or [[]]
-    sentences[0][:0] = between(0, starts[0])
-    return tuple(tuple(spans) for spans in sentences if spans)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
+from polyco.document import Document, Span
 from polyco.limits import MAX_SENTENCE_TOKENS
 from polyco.model.bundle import Part
 
@@ -161,6 +162,30 @@ class Tokenizer:
             return after if opens else 0
         is_prefix = word[:-1].lower() in _PREFIXES or len(word) == 2
         return after if self._opens(following) and not is_prefix else 0
+
+
+def tokens_of(document: Document, tokenizer: Tokenizer) -> Tokens:
+    """The input's own tokens, if it came with any."""
+    layout = document.layout
+    if layout.sentences is not None:
+        return given_tokens(document.text, layout.sentences)
+    return tokenizer(document.text, [start for start, _ in layout.paragraphs] if layout.paragraphs else None)
+
+
+def token_spans(source: str, tokens: Tokens) -> tuple[tuple[Span, ...], ...]:
+    """Footnote marks and underscores play no part in analysis, but a tokenised format must not lose them."""
+    starts, ends = [*tokens.starts, len(source)], tokens.ends
+    skipped = re.compile(r"\S+")
+
+    def between(start: int, end: int) -> list[Span]:
+        return [match.span() for match in skipped.finditer(source, start, end)]
+
+    sentences = [
+        [span for i in range(first, last) for span in [(starts[i], ends[i]), *between(ends[i], starts[i + 1])]]
+        for first, last in pairwise(tokens.bounds)
+    ] or [[]]
+    sentences[0][:0] = between(0, starts[0])
+    return tuple(tuple(spans) for spans in sentences if spans)
 
 
 def _closes(quote: int, starts: list[int], ends: list[int]) -> bool:

@@ -7,18 +7,26 @@ import click
 
 from polyco.cli.reporting import user_errors
 from polyco.model.bundle import DEFAULT_BUNDLE
+from polyco.settings import SYSTEMS
 from training.workspace import Workspace, default_corpora
 
-SECTIONS = ("systems", "longer", "errors", "names", "syntax", "heuristics", "factors", "speed")
+SECTIONS = (
+    *("systems", "fairness", "calibration", "jobs", "speed", "time_spent", "plot"),
+    *("stages", "longer", "errors", "names", "syntax", "heuristics", "factors"),
+)
+# These train, from what `python -m training` left in --work, and only run when they are named.
+ON_REQUEST = ("sources", "adapting")
 
 
-@click.command(epilog="Sections: " + ", ".join(SECTIONS))
-@click.argument("sections", nargs=-1, type=click.Choice(SECTIONS), metavar="[SECTION]...")
+@click.command(epilog="Sections: " + ", ".join(SECTIONS + ON_REQUEST))
+@click.argument("sections", nargs=-1, type=click.Choice(SECTIONS + ON_REQUEST), metavar="[SECTION]...")
 @click.option("--corpora", type=click.Path(file_okay=False, path_type=Path), default=default_corpora)
 @click.option("--model", type=click.Path(file_okay=False, path_type=Path), default=DEFAULT_BUNDLE)
-def main(sections: tuple[str, ...], corpora: Path, model: Path) -> None:
+@click.option("--work", type=click.Path(file_okay=False, path_type=Path), default="build/work")
+@click.option("--system", "systems", multiple=True, type=click.Choice(SYSTEMS), default=SYSTEMS, help="Repeatable.")
+def main(sections: tuple[str, ...], corpora: Path, model: Path, work: Path, systems: tuple[str, ...]) -> None:
     """Measure a model: every section, or only those named."""
-    workspace = Workspace(corpora, out=model, work=Path())
+    workspace = Workspace(corpora, out=model, work=work, systems=systems)
     with user_errors():
         for section in sections or SECTIONS:
             figures = importlib.import_module(f"training.benchmark.{section}").measure(workspace)

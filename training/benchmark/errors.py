@@ -1,4 +1,4 @@
-"""The default system's remaining errors, its calibration, and the parts of its output that B³ does not see."""
+"""The remaining errors of `tuned`, its calibration, and the parts of its output that B³ does not see."""
 
 from collections import Counter
 
@@ -8,12 +8,11 @@ from polyco.papers.loaded_model import Model
 from polyco.papers.pipeline import Pipeline
 from polyco.settings import Settings
 from training import gold
-from training.benchmark.tables import compare, table
+from training.benchmark.tables import calibration_table, compare, table
 from training.confidence import judge_links
 from training.workspace import Workspace
 
 _KINDS = ("name", "pronoun", "common")
-_BINS = (0.0, 0.5, 0.7, 0.85, 0.95, 1.001)
 
 
 def measure(workspace: Workspace) -> str:
@@ -40,15 +39,7 @@ def _error_table(keys: list[Document], responses: list[Document]) -> str:
 
 def _calibration(pairs: list[tuple[Document, Document]]) -> str:
     judged = [(m.confidence, is_right) for key, response in pairs for m, is_right in judge_links(key, response)]
-    rows: list[list[object]] = []
-    gap = 0.0
-    for low, high in zip(_BINS, _BINS[1:]):
-        if inside := [pair for pair in judged if low <= pair[0] < high]:
-            stated, right = (sum(column) / len(inside) for column in zip(*inside))
-            gap += abs(stated - right) * len(inside) / len(judged)
-            rows.append([f"{low:.2f}–{high:.2f}", len(inside), f"{stated:.2f}", f"{right:.2f}"])
-    rows.append(["expected calibration error", len(judged), "", f"{gap:.3f}"])
-    return table(["Confidence (GREC, GUM and GAP development sets)", "Links", "Mean stated", "Right"], rows)
+    return calibration_table("Confidence of `tuned` (GREC, GUM and GAP development sets)", judged)
 
 
 def _extras(model: Model, dev: list[Document], responses: list[Document], longer: list[Document]) -> str:

@@ -1,33 +1,27 @@
 """The default system at its jobs: the rewrite's trade-off, what pseudonyms leak and lose, and the page for a book."""
 
-import gzip
-import json
 import re
 import shutil
 import statistics
 import tempfile
 import time
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import polyco
-from polyco.document import Document, Mention, Span
+from polyco.document import Document
 from polyco.text.english import PRONOUN_CLASSES, is_title
 from polyco.views import html, pseudonyms
-from polyco.views.names import POSSESSIVE_MARK
 from polyco.views.resolved import RewriteOptions
+from training.benchmark.people import SETS, Alignment, Key
 from training.benchmark.tables import table
+from training.core.corpora import rows
 from training.workspace import Workspace
 
-Key = dict[str, Any]
-SETS = ("litbank-dev", "gum-dev")
 THRESHOLDS = (0, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 BOOK_WORDS = 200_000
 _OPENINGS = 5
-# A name that is in no key mention only counts where an entity has no other.
-_UNALIGNED_VOTE = 0.01
 _WORD = re.compile(r"[^\W\d_]+")
 _CAPITALISED_RUN = re.compile(r"(?<!\w)[A-ZÀ-Þ][\w'’-]*(?:\.?\s+[A-ZÀ-Þ][\w'’-]*)*")
 _MID_SENTENCE = re.compile(r"(?:[a-z,;]|\b(?:Mrs?|Dr|St)\.)\s$")
@@ -38,71 +32,35 @@ def measure(workspace: Workspace) -> str:
     resolver = polyco.load(workspace.out)
     tagged = {}
     for name in SETS:
-        keys = list(read(workspace, name))
+        keys = rows(workspace, name)
         tagged[name] = list(zip(keys, resolver.resolve_many(key["text"] for key in keys)))
-    books = (book for book in read(workspace, "novels") if len(book["text"].split()) >= BOOK_WORDS)
+    books = (book for book in rows(workspace, "novels") if len(book["text"].split()) >= BOOK_WORDS)
     book = next(resolver.resolve_many([min(books, key=lambda book: len(book["text"]))]))
     return "\n\n".join([trade_off(tagged), hiding(tagged), opening_time(book)])
 
 
-def read(workspace: Workspace, name: str) -> Iterator[Key]:
-    with gzip.open(workspace.corpus(f"people/{name}.jsonl.gz"), "rt", encoding="utf-8") as lines:
-        yield from map(json.loads, lines)
-
-
 def trade_off(tagged: Mapping[str, Sequence[tuple[Key, Document]]]) -> str:
     """Of named people's he and she, the share named rightly; and of those that were named, the share that is wrong."""
-    judged = [[outcome for pair in pairs for outcome in judge_pronouns(*pair)] for pairs in tagged.values()]
-    rows = []
+    judged = [[outcome for pair in pairs for outcome in Alignment(*pair).pronouns()] for pairs in tagged.values()]
+    lines = []
     for threshold in THRESHOLDS:
         row: list[object] = [f"{threshold:.2f}"]
         for outcomes in judged:
             named = [right for mention, right in outcomes if mention and RewriteOptions(threshold).is_sure(mention)]
             row += [100 * sum(named) / len(outcomes), 100 * named.count(False) / max(len(named), 1)]
-        rows.append(row)
+        lines.append(row)
     headings = [f"{name} ({len(x)}): {what}" for name, x in zip(tagged, judged) for what in ("right %", "wrong %")]
-    return table(["--min-confidence", *headings], rows)
-
-
-def judge_pronouns(key: Key, response: Document) -> Iterator[tuple[Mention | None, bool]]:
-    """For each he or she of a named person: the response's mention if it gives a name, and whether that is right.
-
-    A response entity is named after the key entity that most of its names belong to.
-    """
-    people = [entity for entity in key["entities"] if entity["type"] in ("person", "group")]
-    by_head = defaultdict(list)
-    for entity in people:
-        for m in entity["mentions"]:
-            if key["text"][m["start"] : m["end"]].lower() not in PRONOUN_CLASSES:
-                by_head[m["head"]].append((m["start"], m["end"], entity["id"]))
-    given: dict[Span, tuple[Mention, Any]] = {}
-    for found in (entity for entity in response.entities if entity.type in ("person", "group")):
-        votes: dict[Any, float] = defaultdict(float)
-        for mention in (mention for mention in found.mentions if mention.kind == "name"):
-            start, end = mention.start, mention.start + len(POSSESSIVE_MARK.sub("", mention.text))
-            overlaps = [
-                ((min(end, last) - max(start, first)) / (max(end, last) - min(start, first)), owner)
-                for offset in range(start, end)
-                for first, last, owner in by_head.get(offset, ())
-            ]
-            votes[max(overlaps)[1] if overlaps else None] += 1 if overlaps else _UNALIGNED_VOTE
-        if votes:
-            given |= {(m.start, m.end): (m, max(votes, key=votes.__getitem__)) for m in found.mentions}
-    for entity in (entity for entity in people if any(m["kind"] == "name" for m in entity["mentions"])):
-        for m in entity["mentions"]:
-            if PRONOUN_CLASSES.get(key["text"][m["start"] : m["end"]].lower()) in ("he", "she"):
-                ours, owner = given.get((m["start"], m["end"]), (None, None))
-                yield ours, owner == entity["id"]
+    return table(["--min-confidence", *headings], lines)
 
 
 def hiding(tagged: Mapping[str, Sequence[tuple[Key, Document]]]) -> str:
     counts = {name: sum((count_hidden(*pair) for pair in pairs), Counter[str]()) for name, pairs in tagged.items()}
-    rows = [
+    lines = [
         [name, x["names"], *(100 * x[f"{what} failed"] / x[what] for what in ("names", "others", "inner others"))]
         for name, x in (counts | {"both": sum(counts.values(), Counter[str]())}).items()
     ]
     headings = ["Pseudonyms", "Names", "Leaked %", "Other capitalised words lost %", "The same, in mid-sentence only %"]
-    return table(headings, rows)
+    return table(headings, lines)
 
 
 def count_hidden(key: Key, response: Document) -> Counter[str]:

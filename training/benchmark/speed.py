@@ -1,178 +1,105 @@
-"""Speed by CPU time beside spaCy's small pipeline, with start-up, memory, book length and two workers."""
+"""The cost of `polyco tag` beside spaCy's small pipeline: rates, start-up, memory, length, workers and odd texts."""
 
 import compileall
 import importlib.util
 import json
 import random
-import subprocess
-import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
-from functools import partial
-from itertools import islice
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
 from pathlib import Path
-from typing import Any
-from unittest.mock import patch
 
-from polyco.api import load
-from polyco.document import Document
-from polyco.formats import json_lines
-from polyco.formats.readers import read_source, with_plain_text
-from polyco.formats.sources import find_sources
-from polyco.papers import pipeline
-from polyco.papers.analysis import analyser
 from training import gold
+from training.benchmark.commands import Cost, cost
 from training.benchmark.tables import table
-from training.workspace import SEED, Workspace
+from training.core.corpora import rows
+from training.workspace import ROOT, SEED, Workspace
 
-_ARTICLES_PER_DUMP = 16
-_TURNS = 4
-_STAGES = {
-    "tokens and sentences": (analyser, "tokenise"),
-    "tags": (analyser, "tag"),
-    "names": (analyser, "find_names"),
-    "mentions": (pipeline.Pipeline, "_find_before_parsing"),
-    "trees": (pipeline, "with_trees"),
-    "links": (pipeline.Pipeline, "link"),
-    "entities": (pipeline, "to_entities"),
-    "JSON": (json_lines, "write"),
-}
+_REPEATS = 3
+_BOOK_WORDS, _NOVEL_WORDS = 500_000, 100_000
+
+
+class _Runs:
+    def __init__(self, workspace: Workspace, scratch: Path) -> None:
+        self._model, self.scratch = workspace.out, scratch
+
+    def _write(self, texts: Sequence[str]) -> Path:
+        path = self.scratch / "in.jsonl"
+        path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
+        return path
+
+    def polyco(self, texts: Sequence[str], *options: str, repeats: int = 1) -> Cost:
+        arguments = ("tag", self._write(texts), "-o", self.scratch / "out.jsonl", "--quiet", "--model", self._model)
+        return cost("-m", "polyco", *arguments, *options, repeats=repeats)
+
+    def spacy(self, texts: Sequence[str], repeats: int = 1) -> Cost:
+        script = Path(__file__).with_name("spacy_timer.py")
+        return cost("-P", script, self._write(texts), self.scratch / "spacy.jsonl", repeats=repeats)
+
+
+def speed_sets(workspace: Workspace) -> dict[str, list[str]]:
+    novels = sorted((row["text"] for row in rows(workspace, "novels")), key=len)
+    return {"GAP development": [x.text for x in gold.gap(workspace, "development")], "novels": novels[12:40:9]}
 
 
 def measure(workspace: Workspace) -> str:
-    sets = {"GAP development": gold.gap(workspace, "development"), "Wikipedia articles": list(_articles(workspace))}
-    rates, stages = [], []
-    for name, documents in sets.items():
-        words = sum(len(document.text.split()) for document in documents)
-        seconds = _side_by_side(workspace, documents)
-        ours, theirs = seconds.pop("polyco"), seconds.pop("spaCy")
-        comparison = [f"{words / theirs:,.0f}", theirs / ours] if theirs else ["not installed", ""]
-        rates.append([name, f"{words:,}", f"{words / ours:,.0f}", *comparison])
-        stages.append([name, *(1e6 * x / words for x in (*seconds.values(), ours - sum(seconds.values())))])
-    return "\n\n".join(
-        [
-            table(["One core", "Words", "polyco, words/s", "en_core_web_sm, words/s", "Ratio (target 5)"], rates),
-            table(["µs a word", *_STAGES, "other"], stages),
-            table(
-                ["Measure", "Target", "Result"],
-                [*_commands(workspace, sets), _book(workspace, sets["GAP development"])],
-            ),
-        ]
-    )
-
-
-def _articles(workspace: Workspace) -> Iterator[Document]:
-    for source in find_sources(str(workspace.corpus("wikipedia"))):
-        pages = islice(read_source(source), 0, 10 * _ARTICLES_PER_DUMP, 10)
-        yield from (with_plain_text(page) for page in pages if isinstance(page, Document))
-
-
-def _cpu_seconds(work: Callable[[], Any]) -> float:
-    started = time.process_time()
-    work()
-    return time.process_time() - started
-
-
-def _side_by_side(workspace: Workspace, documents: Sequence[Document]) -> dict[str, float]:
-    """CPU seconds from raw text to JSON, by stage, with models loaded and word caches empty.
-
-    The two programs take turns on slices of the texts, so that a busy host slows both alike.
-    """
-    seconds = dict.fromkeys([*_STAGES, "polyco", "spaCy"], 0.0)
-
-    def timed(stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
-        def wrapper(*arguments: Any, **options: Any) -> Any:
-            started = time.process_time()
-            result = function(*arguments, **options)
-            seconds[stage] += time.process_time() - started
-            return result
-
-        return wrapper
-
-    resolver = load(workspace.out)
-    resolver.resolve("Ann Lee, who sang, met Tom Reed and his wife. The king thanked her.")
-    resolver.resolve("Ann Lee's dog bit her hand.")
-    for module in [module for name, module in sys.modules.items() if name.startswith("polyco.")]:
-        for cached in (value for value in vars(module).values() if hasattr(value, "cache_clear")):
-            cached.cache_clear()
-    tag = timed("polyco", lambda rows: [json_lines.write(result) for result in resolver.resolve_many(rows)])
-    with ExitStack() as stack:
-        spacy_seconds = stack.enter_context(_spacy_process())
-        for stage, (owner, name) in _STAGES.items():
-            stack.enter_context(patch.object(owner, name, timed(stage, getattr(owner, name))))
-        for turn in range(_TURNS):
-            tag([{"text": document.text, "title": document.title} for document in documents[turn::_TURNS]])
-            seconds["spaCy"] += spacy_seconds([document.text for document in documents[turn::_TURNS]])
-    return seconds
-
-
-@contextmanager
-def _spacy_process() -> Iterator[Callable[[list[str]], float]]:
-    """A process of its own, whose objects do not slow our garbage collection. Without the pipeline, times are 0."""
-    if not importlib.util.find_spec("en_core_web_sm"):
-        yield lambda texts: 0.0
-        return
-    command = [sys.executable, "-m", "training.benchmark.spacy_timer"]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
-
-        def seconds(texts: list[str]) -> float:
-            assert process.stdin and process.stdout
-            print(json.dumps(texts), file=process.stdin, flush=True)
-            return float(process.stdout.readline())
-
-        seconds(["Warm up."])
-        yield seconds
-
-
-def _run_command(*arguments: str) -> tuple[float, float]:
-    """Wall seconds, and the peak megabytes of the largest process. A small launcher keeps ours out of that peak."""
-    launcher = (
-        "import resource, subprocess, sys, time; t = time.monotonic();"
-        "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
-        "print(time.monotonic() - t, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    command = [sys.executable, "-c", launcher, sys.executable, "-m", "polyco", "tag", "--quiet", *arguments]
-    seconds, kilobytes = subprocess.run(command, check=True, capture_output=True, text=True).stdout.split()
-    return float(seconds), float(kilobytes) / 1024
-
-
-def _commands(workspace: Workspace, sets: dict[str, list[Document]]) -> list[list[object]]:
     # As pip does when it installs. A clone may have no bytecode.
-    compileall.compile_dir(Path(pipeline.__file__).parent.parent, quiet=1)
+    compileall.compile_dir(ROOT / "polyco", quiet=1)
+    sets = speed_sets(workspace)
     with tempfile.TemporaryDirectory() as scratch:
-        short, long = Path(scratch, "short.txt"), Path(scratch, "long.jsonl")
-        short.write_text(sets["GAP development"][0].text, encoding="utf-8")
-        long.write_text(
-            "".join(json.dumps({"text": x.text}) + "\n" for each in sets.values() for x in each) * 4, encoding="utf-8"
+        runs = _Runs(workspace, Path(scratch))
+        odd = [[name, *runs.polyco([text])[1:]] for name, text in _odd_texts()]
+        return "\n\n".join(
+            [
+                _rates(runs, sets),
+                table(["Measure", "Result"], _scaling(workspace, runs, sets)),
+                table(["Odd text", "Seconds", "MB"], odd),
+            ]
         )
-        tag = partial(_run_command, "--model", str(workspace.out))
-        start_up = sorted(tag(str(short))[0] for _ in range(5))[2]
-        (one, memory), (two, _) = (tag(str(long), "-o", f"{scratch}/{jobs}.jsonl", "--jobs", jobs) for jobs in "12")
-        is_same = Path(scratch, "1.jsonl").read_bytes() == Path(scratch, "2.jsonl").read_bytes()
-    return [
-        ["start to first result (wall, median of 5)", "1 s", f"{start_up:.2f} s"],
-        ["peak memory of a worker", "300 MB", f"{memory:.0f} MB"],
-        [
-            "`--jobs 2` against `--jobs 1` (wall)",
-            "1.7×",
-            f"{one / two:.2f}×, {'the same' if is_same else 'DIFFERENT'} bytes",
-        ],
-    ]
 
 
-def _book(workspace: Workspace, snippets: Sequence[Document]) -> list[object]:
-    """GAP's snippets joined into one text: every paragraph brings new names."""
-    texts = [document.text for document in snippets] * 2
-    words = "\n\n".join(random.Random(SEED).sample(texts[: len(snippets)], len(snippets)) + texts).split(" ")
-    resolver = load(workspace.out)
-    book = " ".join(words[:150_000])
-    tenths = [" ".join(words[start : start + 15_000]) for start in range(0, 150_000, 15_000)]
-    people = len(resolver.resolve(book).entities)
-    # The same words in ten texts, half before and half after, so that a busy host slows both sides alike.
-    before, long, after = (
-        sum(_cpu_seconds(partial(resolver.resolve, text)) for text in each) for each in (tenths[:5], [book], tenths[5:])
-    )
-    ratio = 10 * long / (before + after)
-    return [f"one text of 150,000 words ({people:,} people) against 15,000", "12×", f"{ratio:.1f}× ({long:.1f} s)"]
+def _rates(runs: _Runs, sets: dict[str, list[str]]) -> str:
+    has_spacy, one = importlib.util.find_spec("en_core_web_sm"), sets["GAP development"][:1]
+    ours_idle, theirs_idle = runs.polyco(one, repeats=5), runs.spacy(one, repeats=5) if has_spacy else None
+    lines = []
+    for name, texts in sets.items():
+        words = sum(len(text.split()) for text in texts)
+        ours = runs.polyco(texts, repeats=_REPEATS).cpu - ours_idle.cpu
+        theirs = theirs_idle and runs.spacy(texts).cpu - theirs_idle.cpu
+        compared = [f"{words / theirs:,.0f}", theirs / ours] if theirs else ["not installed", ""]
+        lines.append([f"{name}, {words:,} words: words a CPU second", f"{words / ours:,.0f}", *compared])
+    compared = [f"{theirs_idle.wall:.2f}", f"{ours_idle.wall / theirs_idle.wall:.2f}"] if theirs_idle else ["", ""]
+    lines.append(["seconds from a cold start to the first result", f"{ours_idle.wall:.2f}", *compared])
+    return table(["One core", "fast", "en_core_web_sm", "Ratio"], lines)
+
+
+def _scaling(workspace: Workspace, runs: _Runs, sets: dict[str, list[str]]) -> Iterator[list[object]]:
+    snippets = sets["GAP development"]
+    novels = [row["text"] for row in rows(workspace, "novels")]
+    corpus = snippets * 16
+    one = runs.polyco(corpus)
+    output = (runs.scratch / "out.jsonl").read_bytes()
+    two = runs.polyco(corpus, "--jobs", "2")
+    same = "the same" if output == (runs.scratch / "out.jsonl").read_bytes() else "DIFFERENT"
+    yield ["peak memory on a corpus of short texts", f"{one.memory:.0f} MB"]
+    yield ["`--jobs 2` against `--jobs 1` on it, by the clock", f"{one.wall / two.wall:.2f}×, {same} bytes"]
+    words = "\n\n".join(sorted(novels, key=len)[-2:]).split(" ")
+    idle = runs.polyco(snippets[:1], repeats=_REPEATS).cpu
+    # GAP's snippets joined into one text bring new people with every paragraph.
+    crowd = "\n\n".join(random.Random(SEED).sample(snippets, len(snippets))).split(" ")
+    for name, text in ((f"a book of {_BOOK_WORDS:,} words", words[:_BOOK_WORDS]), ("GAP as one text", crowd)):
+        tenth, whole = (runs.polyco([" ".join(x)], repeats=_REPEATS) for x in (text[: len(text) // 10], text))
+        ratio = (whole.cpu - idle) / (tenth.cpu - idle)
+        yield [f"{name}, against its first tenth", f"{ratio:.1f}× the time; {whole.wall:.1f} s, {whole.memory:.0f} MB"]
+    if "accurate" in workspace.systems:
+        slow = runs.polyco([" ".join(words[:_NOVEL_WORDS])], "--system", "accurate")
+        yield [f"`accurate` on {_NOVEL_WORDS:,} words, two cores", f"{slow.wall:.0f} s, {slow.memory:.0f} MB"]
+
+
+def _odd_texts() -> Iterator[tuple[str, str]]:
+    syllables = [a + b for a in "bdklmnrstv" for b in "aeiou"]
+    names = ["".join(parts).title() for parts in islice(product(syllables, repeat=3), 0, None, 6)][:20_000]
+    yield "10,000 names in one list", ", ".join(f"{a} {b}" for a, b in zip(names[:10_000], names[10_000:]))
+    yield "10,000 people of one surname", " ".join(f"{name} Smith left." for name in names[:10_000])
+    yield "300,000 letters without a space", "ab" * 150_000
+    yield "50,000 open brackets", "(" * 50_000

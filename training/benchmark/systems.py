@@ -1,61 +1,50 @@
-"""All four systems on GREC, GAP, GUM and the small cases."""
+"""The one table of systems: fiction, other genres, GAP, GREC, the everyday cases and whole novels."""
+
+from collections.abc import Sequence
+from functools import partial
 
 from polyco.api import Resolver
-from polyco.papers.loaded_model import Model
-from polyco.papers.pipeline import Pipeline
+from polyco.document import Document
 from polyco.settings import Settings
+from polyco.tagger import Models, Tagger
 from training import gold
+from training.benchmark.books import score_books
 from training.benchmark.gap import score_gap
-from training.benchmark.tables import b_cubed, compare, f1_scores, table
+from training.benchmark.people import SETS, Key, PeopleScores, score_people
+from training.benchmark.tables import b_cubed, compare, table
 from training.cases import faults, read_cases
+from training.core.corpora import rows
 from training.workspace import Workspace
-
-_TARGETS = {"polyco": "74", "cocktail": "75", "factors": "75", "tuned": "86"}
 
 
 def measure(workspace: Workspace) -> str:
-    model = Model(workspace.out)
-    dev, longer = gold.grec(workspace, "dev/key"), gold.grec(workspace, "neg-submission")
-    gap, gum = gold.gap(workspace, "validation"), gold.gum(workspace, "dev")
-    case_file = workspace.corpora.parent / "cases.txt"
-    cases = read_cases(case_file) if case_file.exists() else []
-    on_grec, elsewhere = [], []
-    for system, target in _TARGETS.items():
-        pipeline = Pipeline(Settings(system), model)
-        comparisons = compare(dev, pipeline.run(dev))
-        on_grec.append(
-            [
-                system,
-                target,
-                b_cubed(comparisons),
-                *f1_scores(comparisons, "mentions", "muc", "ceafm", "ceafe", "conll"),
-            ]
-        )
-        scores = score_gap(gap, pipeline.run(gap))
-        everything = Pipeline(Settings(system, entities="all"), model).run(gum)
-        elsewhere.append(
-            [
-                system,
-                f"{scores.f1:.1f} ({scores.low:.1f}–{scores.high:.1f})",
-                f"{scores.feminine / scores.masculine:.2f}",
-                b_cubed(compare(longer, pipeline.run(longer))),
-                *f1_scores(compare(gum, everything, singletons=False), "conll"),
-                f"{sum(not faults(Resolver(pipeline), case) for case in cases)}/{len(cases)}",
-            ]
-        )
-    return "\n\n".join(
-        [
-            table(["GREC dev, F1", "Target B³", "B³", "Mentions", "MUC", "CEAF-m", "CEAF-e", "CoNLL"], on_grec),
-            table(
-                [
-                    "System",
-                    "GAP validation F1",
-                    "Feminine / masculine",
-                    "GREC-NEG B³",
-                    "GUM dev CoNLL, all entities",
-                    "Small cases",
-                ],
-                elsewhere,
-            ),
-        ]
-    )
+    models = Models(workspace.out)
+    columns = [_measure(workspace, Tagger(Settings(system), models)) for system in workspace.systems]
+    return table(["Measure", *workspace.systems], ([name, *(x[name] for x in columns)] for name in columns[0]))
+
+
+def on_people(tagger: Tagger, keys: Sequence[Key]) -> PeopleScores:
+    return score_people(keys, tagger.run([Document(key["id"], key["text"]) for key in keys]))
+
+
+def _measure(workspace: Workspace, tagger: Tagger) -> dict[str, object]:
+    figures: dict[str, object] = {}
+    for name, scores in zip(SETS, map(partial(on_people, tagger), map(partial(rows, workspace), SETS))):
+        figures[f"{name} CoNLL F1"] = scores.conll
+        figures[f"{name} he/she named rightly, wrongly %"] = f"{scores.right:.1f}, {scores.wrong:.1f}"
+        figures[f"{name} names found %"] = scores.names_found
+        if name == "litbank-dev":
+            figures[f"{name} speakers right %"] = scores.speaker
+    gap = gold.gap(workspace, "validation")
+    on_gap = score_gap(gap, tagger.run(gap))
+    figures["GAP validation F1"] = f"{on_gap.f1:.1f} ({on_gap.low:.1f}–{on_gap.high:.1f})"
+    figures["GAP feminine / masculine"] = f"{on_gap.feminine / on_gap.masculine:.2f}"
+    for name, folder in (("GREC dev B³", "dev/key"), ("GREC-NEG B³", "neg-submission")):
+        if (workspace.corpora / "grec" / folder).exists():
+            keys = gold.grec(workspace, folder)
+            figures[name] = b_cubed(compare(keys, tagger.run(keys)))
+    for path in sorted(workspace.corpora.parent.glob("*cases.txt")):
+        cases = read_cases(path)
+        figures[f"{path.name}, of {len(cases)}"] = sum(not faults(Resolver(tagger), case) for case in cases)
+    books = score_books(workspace, tagger.run)
+    return figures | {"novels: B³ over names": books.b_cubed, "novels: places taken for people %": books.false_people}

@@ -16,23 +16,16 @@ from polyco.papers.analysis.text import PADDING, Text
 from polyco.papers.analysis.trees import Node, read_tree
 from polyco.papers.loaded_model import Model
 from polyco.text.lexicon import Entry, entries_of
-from polyco.text.tokens import Tokens, given_tokens
+from polyco.text.tokens import tokens_of
 
 _BLANK_ENTRY = Entry(*[0] * len(Entry._fields))
 # The parser learned from the tagger's own tags, before first names were marked.
 _PARSER_TAGS = TAG_NUMBERS | {"FNAME": TAG_NUMBERS["NNP"]}
 
 
-def tokenise(model: Model, document: Document) -> Tokens:
-    layout = document.layout
-    if layout.sentences is not None:
-        return given_tokens(document.text, layout.sentences)
-    return model.tokenizer(document.text, [start for start, _ in layout.paragraphs] if layout.paragraphs else None)
-
-
 def analyse(model: Model, documents: Sequence[Document]) -> list[Text]:
     """Tokens, tags and names."""
-    tokenised = [tokenise(model, document) for document in documents]
+    tokenised = [tokens_of(document, model.tokenizer) for document in documents]
     tags: list[str] = []
     entries: list[Entry] = []
     inside: list[int] = []

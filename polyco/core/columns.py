@@ -1,0 +1,118 @@
+"""A batch of documents as integer columns over its tokens."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+
+import numpy as np
+
+from polyco.document import Document
+from polyco.text.lines import read_lines
+from polyco.text.quotations import find_quotations
+from polyco.text.tokens import Tokenizer, Tokens, tokens_of
+
+# What comes before a token.
+TOUCHING, SPACE, LINE, PARAGRAPH = range(4)
+# Whose words a token is among.
+NARRATION, QUOTED, OPENING, CLOSING, LABEL, TURN = range(6)
+# The encoder reads whole sentences, this many tokens at a time: enough for a speech and its tag.
+WINDOW = 128
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Tokens of all the documents, end to end. Every `*_bounds` holds first tokens, then the token count."""
+
+    tokens: Sequence[Tokens]
+    words: list[str]
+    spellings: list[str]
+    spelling: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+    document_bounds: np.ndarray
+    sentence_bounds: np.ndarray
+    window_bounds: np.ndarray
+    document: np.ndarray
+    sentence: np.ndarray
+    paragraph: np.ndarray
+    gap: np.ndarray
+    voice: np.ndarray
+    in_title: np.ndarray
+    # A row for each quotation or turn: first token, last token, and the last token of a turn's label or else -1.
+    speeches: np.ndarray
+    # The innermost speech that each token is in, or -1.
+    speech: np.ndarray
+
+
+def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns:
+    tokenised = [tokens_of(document, tokenizer) for document in documents]
+    bounds = np.cumsum([0, *(len(tokens.words) for tokens in tokenised)])
+    size = int(bounds[-1])
+    voice, in_title = np.zeros(size, np.int8), np.zeros(size, np.int8)
+    sentences, paragraphs, broken, windows = [], [], [], []  # type: list[int], list[int], list[int], list[int]
+    speeches: list[tuple[int, int, int]] = []
+    for document, tokens, base in zip(documents, tokenised, bounds.tolist()):
+        lines = read_lines(document.text, tokens)
+        own = sorted({*tokens.bounds, *lines.paragraphs})
+        sentences += [base + first for first in own[:-1]]
+        paragraphs += [base + first for first in lines.paragraphs[:-1]]
+        broken += [base + first for first in lines.broken]
+        windows += [base + first for first in _windows(own)]
+        for turn in lines.turns:
+            voice[base + turn.label : base + turn.label_end] = LABEL
+            speeches.append((base + turn.first, base + turn.last, base + turn.label_end - 1))
+        speeches += [(base + a, base + b, -1) for a, b in find_quotations(document.text, tokens, lines.paragraphs)]
+        if document.title:
+            title = {word.lower() for word in tokenizer(document.title).words if word[0].isupper()}
+            in_title[base : base + len(tokens.words)] = [word.lower() in title for word in tokens.words]
+    speeches.sort(key=lambda row: (row[0], -row[2]))
+    speech = np.full(size, -1, np.int32)
+    for number, (first, last, label) in enumerate(speeches):
+        speech[first : last + 1] = number
+        voice[first : last + 1] = QUOTED if label < 0 else TURN
+        if label < 0:
+            voice[first], voice[last] = OPENING, CLOSING
+    words = list(chain.from_iterable(tokens.words for tokens in tokenised))
+    numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+    starts = np.fromiter(chain.from_iterable(tokens.starts for tokens in tokenised), np.int32, size)
+    ends = np.fromiter(chain.from_iterable(tokens.ends for tokens in tokenised), np.int32, size)
+    gap = (starts > np.roll(ends, 1)).astype(np.int8)
+    gap[broken], gap[paragraphs] = LINE, PARAGRAPH
+    sentence_bounds = np.array([*sentences, size])
+    return Columns(
+        tokenised,
+        words,
+        list(numbers),
+        np.fromiter(map(numbers.__getitem__, words), np.int32, size),
+        starts,
+        ends,
+        bounds,
+        sentence_bounds,
+        np.array([*windows, size]),
+        _numbered(bounds),
+        _numbered(sentence_bounds),
+        _numbered(np.array([*paragraphs, size])),
+        gap,
+        voice,
+        in_title,
+        np.array(speeches, np.int32).reshape(-1, 3),
+        speech,
+    )
+
+
+def document_ranges(columns: Columns) -> list[tuple[int, int]]:
+    return list(pairwise(columns.document_bounds.tolist()))
+
+
+def _windows(sentences: list[int]) -> list[int]:
+    firsts, position = [], 0
+    while position < sentences[-1]:
+        firsts.append(position)
+        reach = sentences[bisect_right(sentences, position + WINDOW) - 1]
+        position = reach if reach > position else position + WINDOW
+    return firsts
+
+
+def _numbered(bounds: np.ndarray) -> np.ndarray:
+    return np.repeat(np.arange(len(bounds) - 1, dtype=np.int32), np.diff(bounds))

@@ -1,0 +1,56 @@
+"""The recurrent layers that turn each token's input into a vector in context."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+import numpy as np
+
+from polyco.core.columns import Columns
+
+# Windows of about the same length that are encoded together.
+_TOGETHER = 16
+# The windows of one document that a transformer reads in one go, and the tokens whose vectors are held at once.
+_GROUP, _BLOCK = 16, 4096
+
+
+class Recurrent:
+    """Two bidirectional LSTM layers, as an ONNX graph."""
+
+    def __init__(self, graph: bytes) -> None:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        options.enable_mem_pattern = False
+        try:
+            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+        except Exception as error:  # Its errors share no narrower base.
+            raise ValueError(str(error)) from error
+
+    def __call__(self, inputs: np.ndarray, bounds: np.ndarray) -> np.ndarray:
+        """`bounds` are those of the windows that `inputs` covers."""
+        firsts, lengths = bounds[:-1] - bounds[0], np.diff(bounds).astype(np.int32)
+        order, parts, places = np.argsort(lengths, kind="stable"), [], np.empty(len(inputs), np.intp)
+        for windows in np.array_split(order, -(-len(order) // _TOGETHER)):
+            steps = np.arange(lengths[windows[-1]])[:, None]
+            tokens, is_real = firsts[windows] + steps, steps < lengths[windows]
+            padded = inputs.take(tokens, axis=0, mode="clip")
+            (states,) = self._session.run(None, {"inputs": padded, "lengths": lengths[windows]})
+            places[tokens[is_real]] = sum(map(len, parts)) + np.flatnonzero(is_real)
+            parts.append(states.reshape(tokens.size, -1))
+        return np.concatenate(parts).take(places, axis=0)
+
+
+def blocks(columns: Columns) -> Iterator[list[list[int]]]:
+    """Blocks of groups, each group as the bounds of its windows."""
+    bounds = columns.window_bounds.tolist()
+    block: list[list[int]] = []
+    for first, end in pairwise(np.searchsorted(columns.window_bounds, columns.document_bounds).tolist()):
+        for window in range(first, end, _GROUP):
+            block.append(bounds[window : min(window + _GROUP, end) + 1])
+            if block[-1][-1] - block[0][0] >= _BLOCK:
+                yield block
+                block = []
+    if block:
+        yield block

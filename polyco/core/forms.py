@@ -1,0 +1,67 @@
+"""The surface form of each named mention: its title and its name proper, without the words around them."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from polyco.core.columns import Columns
+from polyco.core.vocabulary import PARTICLE, PLAIN, STOP, TITLE, Spellings
+from polyco.hints import Person
+from polyco.text.english import FEMALE, GENERATIONS, MALE, NUMERALS, TITLES, UNKNOWN
+from polyco.text.surface_forms import PersonName, parse_name
+
+_LONGEST_NAME = 7
+_SUFFIXES = frozenset({*(x.capitalize() + stop for x in GENERATIONS for stop in ("", ".")), *map(str.upper, NUMERALS)})
+_SAME_TITLE = {"mister": "mr", "monsieur": "mr", "mme": "madame", "mlle": "miss", "doctor": "dr", "professor": "prof"}
+_GENDERS = {1: MALE, 5: FEMALE}
+
+
+class Form(NamedTuple):
+    """`gender` is what the title says, and `likely` what the first name suggests."""
+
+    name: PersonName
+    title: str
+    gender: str
+    likely: str
+    hint: Person | None = None
+
+
+class Named(NamedTuple):
+    """A form, and its tokens [first, end) with the title."""
+
+    form: Form
+    first: int
+    end: int
+
+
+def read_forms(
+    columns: Columns, spellings: Spellings, heads: np.ndarray, firsts: np.ndarray, lasts: np.ndarray
+) -> list[Named]:
+    head_is_capital = spellings.is_capital[columns.spelling[heads]]
+    starts, is_going = heads.copy(), np.ones(len(heads), bool)
+    for step in range(1, _LONGEST_NAME):
+        spelling = columns.spelling[np.maximum(heads - step, 0)]
+        word_class = spellings.word_class[spelling]
+        is_part = spellings.is_namelike[spelling] & (spellings.is_capital[spelling] | ~head_is_capital)
+        is_part = is_part & (word_class == PLAIN) | (word_class == PARTICLE)
+        # The marks around a nickname count only between two parts of the name.
+        is_going &= (heads - step >= firsts) & (is_part | (word_class == STOP))
+        starts = np.where(is_going & is_part, heads - step, starts)
+    has_title = (starts > firsts) & (spellings.word_class[columns.spelling[starts - 1]] == TITLE)
+    female = spellings.female[columns.spelling[starts]]
+    words, found = columns.words, []
+    for start, head, last, titled, usage in zip(*(x.tolist() for x in (starts, heads, lasts, has_title, female))):
+        end = head + 1
+        if head < last and (words[end] in _SUFFIXES or end < last and words[end] == "," and words[last] in _SUFFIXES):
+            end += 1 + (words[end] == ",")
+        found.append(Named(form_of(tuple(words[start - titled : end]), titled, usage), start - titled, end))
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def form_of(words: Sequence[str], has_title: bool, female: int) -> Form:
+    title = words[0].lower().rstrip(".") if has_title else ""
+    name = parse_name(" ".join(words[has_title:]))
+    return Form(name, _SAME_TITLE.get(title, title), TITLES.get(title, UNKNOWN), _GENDERS.get(female, UNKNOWN))

@@ -1,0 +1,50 @@
+"""Finds the user's hinted names among the tokens."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from polyco.core.columns import Columns
+from polyco.core.vocabulary import PLAIN, Spellings
+from polyco.hints import GREETINGS, Person, by_words
+from polyco.text.tokens import Tokenizer
+
+
+class Hinted(NamedTuple):
+    """By the last token of each hinted name, its person and first token; and tokens that can head no mention."""
+
+    people: dict[int, Person]
+    firsts: dict[int, int]
+    barred: list[int]
+
+
+class HintFinder:
+    def __init__(self, people: Iterable[Person], tokenizer: Tokenizer) -> None:
+        self._people = by_words(people, lambda name: tokenizer(name).words)
+        self._first_words = {words[0] for words in self._people if words}
+        self._lengths = sorted({len(words) for words in self._people if words}, reverse=True)
+
+    def __call__(self, columns: Columns, spellings: Spellings) -> Hinted:
+        found, words, position = Hinted({}, {}, []), columns.words, 0
+        if not self._people:
+            return found
+        is_part = (spellings.is_capital & (spellings.word_class == PLAIN))[columns.spelling]
+        opens = np.array([word in self._first_words for word in columns.spellings])[columns.spelling]
+        for start in np.flatnonzero(opens).tolist():
+            first, stop = columns.sentence_bounds[columns.sentence[start] :][:2]
+            ends = (start + length for length in self._lengths if start + length <= stop)
+            end = next((end for end in ends if tuple(words[start:end]) in self._people), None)
+            if start < position or end is None:
+                continue
+            person = self._people[tuple(words[start:end])]
+            # The alias "Ada" is not a mention within "Ada Street" or "Mary Ada".
+            follows_name = start > first and is_part[start - 1] and spellings.is_namelike[columns.spelling[start - 1]]
+            follows_name = follows_name and words[start - 1].lower() not in GREETINGS
+            if end - start == 1 and (follows_name or end < stop and is_part[end]):
+                continue
+            position = end
+            found.barred.extend(range(start, end - (person.type == "person")))
+            if person.type == "person":
+                found.people[end - 1], found.firsts[end - 1] = person, start
+        return found

@@ -1,0 +1,124 @@
+"""Finds mentions by their head words, a block of tokens at a time, and keeps what the ranker needs of each."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyco.core.columns import Columns
+from polyco.core.encoders import blocks
+from polyco.core.hinted import Hinted
+from polyco.core.network import NAME, PRONOUN, ROLES, Network, room_around, softmax
+from polyco.core.nodes import Spans
+from polyco.core.parts import Contexts, Trained
+from polyco.core.vocabulary import PLAIN, Spellings
+
+# The probability at which a word heads a mention. Chosen on the development splits.
+THRESHOLD = 0.45
+# A capitalised word is kept in view down to this probability, since its other uses may show it to be a name.
+_DOUBTFUL = 0.03
+# The weight of a name's other uses against the one in hand, approached as they grow many.
+_POOLING = 0.65
+
+
+class Found(NamedTuple):
+    """A row for each mention. `readings` goes on with a row for each speech."""
+
+    spans: Spans
+    agreement: np.ndarray
+    role: np.ndarray
+    readings: np.ndarray
+
+
+def find_mentions(
+    trained: Trained,
+    contexts: Contexts | None,
+    columns: Columns,
+    spellings: Spellings,
+    styles: np.ndarray,
+    hinted: Hinted,
+) -> Found:
+    network = trained.network
+    words = network.words(spellings.vectors, spellings.features)
+    word_class, is_capital = spellings.word_class[columns.spelling], spellings.is_capital[columns.spelling]
+    could_be_name = is_capital & (word_class == PLAIN)
+    least = np.where(could_be_name, _DOUBTFUL, THRESHOLD)
+    least[list(hinted.people)], least[hinted.barred] = -1, 2
+    chances = np.zeros(len(columns.words), np.float32)
+    speeches = np.zeros((len(columns.speeches), network.weights["mention"].shape[1]), np.float32)
+    found = []
+    for groups in blocks(columns):
+        start, end = groups[0][0], groups[-1][-1]
+        context = np.concatenate([contexts(columns, x[0], x[-1]) for x in groups]) if contexts else None
+        inputs = network.inputs(words, columns, slice(start, end), context)
+        states = trained.recurrent(inputs, np.array([*(first for x in groups for first in x[:-1]), end]))
+        style = styles[columns.document[start:end]]
+        kinds, agreement = network.heads(states, style)
+        chances[start:end] = 1 - softmax(kinds)[:, 0]
+        heads = np.flatnonzero(chances[start:end] > least[start:end])
+        kind = np.where(word_class[heads + start] < PLAIN, PRONOUN, kinds[heads, 1:].argmax(axis=1) + 1)
+        tokens = _reach(network, states, heads, kind, room_around(columns, heads + start), style)
+        role = network.dense("roles", states[heads]).argmax(axis=1)
+        readings = network.mentions(inputs, states, tokens)
+        found.append((tokens + start, kind, softmax(agreement[heads]), role * (role < len(ROLES)), readings))
+        for side, edges in zip(("first", "last"), columns.speeches.T):
+            here = np.flatnonzero((edges >= start) & (edges < end))
+            speeches[here] += network.speech_edge(states, edges[here] - start, side)
+    tokens, kind, agreement, role, readings = map(np.concatenate, zip(*found))
+    head, first, last = tokens.T
+    is_kept = _pooled(columns, spellings, chances, could_be_name, head) > THRESHOLD
+    is_kept |= (kind != NAME) & (chances[head] > THRESHOLD)
+    for row, token in zip(np.searchsorted(head, list(hinted.people)).tolist(), hinted.people):
+        is_kept[row], kind[row], first[row] = True, NAME, min(first[row], hinted.firsts[token])
+    spans = _uncrossed(Spans(head[is_kept], first[is_kept], last[is_kept], kind[is_kept]))
+    return Found(spans, agreement[is_kept], role[is_kept], np.concatenate([readings[is_kept], speeches]))
+
+
+def _reach(
+    network: Network,
+    states: np.ndarray,
+    heads: np.ndarray,
+    kind: np.ndarray,
+    room: dict[str, np.ndarray],
+    styles: np.ndarray,
+) -> np.ndarray:
+    """Each mention's head, first and last token."""
+    tokens = np.repeat(heads[:, None], 3, axis=1)
+    wide = np.flatnonzero(kind != PRONOUN)
+    for column, side, sign in ((1, "left", -1), (2, "right", 1)):
+        scores = network.edges(states, heads[wide], room[side][wide], styles[heads[wide]], side)
+        tokens[wide, column] += sign * scores.argmax(axis=1)
+    return tokens
+
+
+def _pooled(
+    columns: Columns, spellings: Spellings, chances: np.ndarray, could_be_name: np.ndarray, heads: np.ndarray
+) -> np.ndarray:
+    """What a name is, is decided from all its uses: every place where that word ends a run of capitalised ones."""
+    goes_on = np.append(could_be_name[1:] & (np.diff(columns.sentence) == 0), False)
+    uses = np.flatnonzero(could_be_name & ~goes_on)
+    keys = columns.document[uses].astype(np.int64) << 32 | spellings.lower[columns.spelling[uses]]
+    _, word, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    weight = (_POOLING * (counts - 1) / counts)[word]
+    pooled = chances.copy()
+    pooled[uses] = (1 - weight) * chances[uses] + weight * (np.bincount(word, chances[uses]) / counts)[word]
+    return pooled[heads]
+
+
+def _uncrossed(spans: Spans) -> Spans:
+    """Edges are predicted one by one, but mentions must nest, and no two may be the same span."""
+    head, first, last = spans.head, spans.first.copy(), spans.last.copy()
+    while True:
+        before = first.sum() - last.sum()
+        # Only mentions whose heads are near enough can overlap.
+        for step in range(1, len(head)):
+            a = np.flatnonzero(last[:-step] >= first[step:])
+            if not len(a) and (head[step:] - head[:-step]).min() > (last - head).max() + (head - first).max():
+                break
+            b = a + step
+            is_nested = (first[a] - first[b]) * (last[a] - last[b]) <= 0
+            is_wrong = ~is_nested | (first[a] == first[b]) & (last[a] == last[b])
+            a, b = a[is_wrong], b[is_wrong]
+            first[b] = np.maximum(first[b], head[a] + 1)
+            last[a] = np.minimum(last[a], first[b] - 1)
+        if first.sum() - last.sum() == before:
+            return Spans(head, first, last, spans.kind)

@@ -1,0 +1,130 @@
+"""The layers around the encoder. One definition runs on NumPy for tagging and on PyTorch for training."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from polyco.core.columns import Columns
+
+Array = Any
+KINDS = ("", "name", "common", "pronoun")
+NAME, COMMON, PRONOUN = 1, 2, 3
+# What the first few dependency labels of the side task mean to users.
+ROLES = ("object", "subject", "subject", "possessor")
+# Rows of the table of token features: the gap before the token, its voice, and whether the title has the word.
+TOKEN_FEATURES = 4 * 6 * 2
+# How far a mention can reach from its head. These cover 99% of LitBank's and GUM's people.
+LEFT_REACH, RIGHT_REACH = 10, 24
+_EXCLUDED = -1e4
+# BLAS adds up leftover rows in another order, which would let a result depend on the rest of its batch.
+_ROW_BLOCK = 32
+
+
+class Network:
+    """Training overrides the first five methods, and nothing else."""
+
+    def __init__(self, weights: Mapping[str, Array]) -> None:
+        self.weights = weights
+
+    def array(self, values: np.ndarray) -> Array:
+        return values
+
+    def take(self, table: Array, rows: np.ndarray) -> Array:
+        return table.take(rows, axis=0)
+
+    def bag(self, name: str, rows: np.ndarray) -> Array:
+        """For each row of `rows`, the sum of those rows of a table."""
+        table = self.weights[name]
+        total = table.take(rows[:, 0], axis=0)
+        for column in rows.T[1:]:
+            total += table.take(column, axis=0)
+        return total
+
+    def dense(self, name: str, inputs: Array) -> Array:
+        weights, count = self.weights[name], len(inputs)
+        whole = count - count % _ROW_BLOCK
+        outputs = np.empty((whole + _ROW_BLOCK, weights.shape[1]), np.float32)
+        rest = np.zeros((_ROW_BLOCK, len(weights)), np.float32)
+        rest[: count - whole] = inputs[whole:]
+        np.matmul(inputs[:whole], weights, out=outputs[:whole])
+        np.matmul(rest, weights, out=outputs[whole:])
+        return outputs[:count]
+
+    def activate(self, values: Array) -> Array:
+        return np.maximum(values, 0, out=values)
+
+    def layer(self, name: str, inputs: Array) -> Array:
+        outputs = self.dense(name, inputs)
+        outputs += self.weights[f"{name}.bias"]
+        return outputs
+
+    def words(self, vectors: np.ndarray, features: np.ndarray) -> Array:
+        """A vector for each spelling."""
+        return self.dense("vectors", self.array(vectors)) + self.bag("spelling", features)
+
+    def inputs(self, words: Array, columns: Columns, tokens: slice, contexts: Array = None) -> Array:
+        """The encoder's input for some tokens. `contexts` are a transformer's vectors for them."""
+        setting = (columns.gap[tokens] * 6 + columns.voice[tokens]) * 2 + columns.in_title[tokens]
+        inputs = self.take(words, columns.spelling[tokens]) + self.take(self.weights["setting"], setting)
+        return inputs if contexts is None else inputs + self.layer("context", contexts)
+
+    def heads(self, states: Array, styles: np.ndarray) -> tuple[Array, Array]:
+        """Each token's scores as the head of each kind of mention, and as male, female and plural."""
+        hidden = self.activate(self.dense("head", states) + self.take(self.weights["style"], styles))
+        scores = self.layer("head.out", hidden)
+        return scores[:, : len(KINDS)], scores[:, len(KINDS) : len(KINDS) + 3]
+
+    def edges(self, states: Array, heads: np.ndarray, room: np.ndarray, styles: np.ndarray, side: str) -> Array:
+        """Scores for a mention to reach 0, 1, 2... tokens to the "left" or "right" of its head, within `room`."""
+        steps = np.arange(LEFT_REACH if side == "left" else RIGHT_REACH)
+        tokens = heads[:, None] + np.minimum(steps, room[:, None]) * (-1 if side == "left" else 1)
+        hidden = self.take(self.dense(f"{side}.edge", states), tokens)
+        own = self.dense(f"{side}.head", self.take(states, heads)) + self.take(self.weights[f"{side}.style"], styles)
+        hidden += own[:, None]
+        hidden += self.weights[f"{side}.step"]
+        scores = self.activate(hidden) @ self.weights[f"{side}.out"]
+        return scores + self.array((steps > room[:, None]) * np.float32(_EXCLUDED))
+
+    def mentions(self, inputs: Array, states: Array, tokens: np.ndarray) -> Array:
+        """What the text says of each mention, from its head, first and last `tokens`."""
+        around = self.take(states, tokens).reshape(len(tokens), 3 * states.shape[1])
+        return self.dense("mention", around) + self.dense("mention.word", self.take(inputs, tokens[:, 0]))
+
+    def speech_edge(self, states: Array, tokens: np.ndarray, side: str) -> Array:
+        """The same for a speech is the sum of this for its "first" and "last" token."""
+        return self.dense(f"speech.{side}", self.take(states, tokens))
+
+    def nodes(self, readings: Array, features: np.ndarray) -> dict[str, Array]:
+        """Each node's vectors for either side of a pair."""
+        hidden = self.activate(readings + self.bag("node.features", features))
+        return {name: self.dense(name, hidden) for name in ("rough.later", "rough.earlier", "later", "earlier")}
+
+    def rough(self, nodes: Mapping[str, Array], later: np.ndarray, earlier: np.ndarray, features: np.ndarray) -> Array:
+        """A cheap first score for each pair."""
+        match = self.take(nodes["rough.later"], later) * self.take(nodes["rough.earlier"], earlier)
+        return match.sum(-1) + self.bag("rough.features", features)[:, 0]
+
+    def fine(self, nodes: Mapping[str, Array], later: np.ndarray, earlier: np.ndarray, features: np.ndarray) -> Array:
+        """The score of each pair, against 0 for having no antecedent."""
+        width = self.weights["pair.out"].shape[0]
+        one, other = self.take(nodes["later"], later), self.take(nodes["earlier"], earlier)
+        hidden = self.dense("pair.match", one[:, :width] * other[:, :width])
+        hidden += one[:, width:]
+        hidden += other[:, width:]
+        hidden += self.bag("pair.features", features)
+        return (self.activate(self.layer("pair", self.activate(hidden))) * self.weights["pair.out"]).sum(-1)
+
+
+def room_around(columns: Columns, heads: np.ndarray) -> dict[str, np.ndarray]:
+    """How far a mention may reach on each side: to the ends of its sentence, and of the encoder's window."""
+    window = np.searchsorted(columns.window_bounds, heads, "right") - 1
+    sentence = columns.sentence[heads]
+    first = np.maximum(columns.sentence_bounds[sentence], columns.window_bounds[window])
+    end = np.minimum(columns.sentence_bounds[sentence + 1], columns.window_bounds[window + 1])
+    return {"left": heads - first, "right": end - 1 - heads}
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return odds / odds.sum(axis=1, keepdims=True)

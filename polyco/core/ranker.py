@@ -1,0 +1,44 @@
+"""Each node's likeliest antecedents: a cheap score for all candidates, then the full one for a shortlist."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyco.core.network import softmax
+from polyco.core.nodes import Nodes
+from polyco.core.pairs import candidates, far_candidates, pair_features, rough_features, shortlist
+from polyco.core.parts import Trained
+
+# Nodes scored at a time, so that their pairs stay in the processor's cache.
+_BLOCK = 256
+# A less likely antecedent changes no decision.
+_NEGLIGIBLE = 0.004
+
+
+class Ranked(NamedTuple):
+    """Node i's antecedents are `earlier[bounds[i] : bounds[i + 1]]`. `nobody` is its probability of having none."""
+
+    bounds: list[int]
+    earlier: list[int]
+    chances: list[float]
+    nobody: list[float]
+
+
+def rank(trained: Trained, nodes: Nodes, vectors: dict[str, np.ndarray]) -> Ranked:
+    network, far = trained.network, far_candidates(nodes)
+    parts = []
+    for start in range(0, len(nodes), _BLOCK):
+        end = min(start + _BLOCK, len(nodes))
+        pairs = candidates(nodes, far, start, end)
+        rough = network.rough(vectors, pairs.later, pairs.earlier, rough_features(nodes, pairs))
+        pairs = shortlist(pairs, rough, start, end, trained.shortlist)
+        scores = np.full((end - start, trained.shortlist + 1), -np.inf, np.float32)
+        scores[:, -1] = 0
+        places = pairs.later - start, pairs.slot
+        scores[places] = network.fine(vectors, pairs.later, pairs.earlier, pair_features(nodes, pairs))
+        table = softmax(scores)
+        chances = table[places]
+        matters = chances > _NEGLIGIBLE
+        parts.append((pairs.later[matters], pairs.earlier[matters], chances[matters], table[:, -1]))
+    later, *rest = map(np.concatenate, zip(*parts))
+    return Ranked(np.searchsorted(later, np.arange(len(nodes) + 1)).tolist(), *(x.tolist() for x in rest))

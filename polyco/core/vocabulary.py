@@ -1,0 +1,83 @@
+"""What the core knows of each spelling before it reads the text around it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from polyco.model.bundle import Part
+from polyco.model.features import KeyIndex
+from polyco.text.english import PARTICLES, PRONOUN_CLASSES, TITLES, words
+from polyco.text.lexicon import PEOPLE, Lexicon
+
+# The number of values of each feature. Only frequent words have a learned vector besides their pretrained one.
+FEATURES = {
+    "frequent": 3000,
+    "suffix3": 1024,
+    "prefix3": 256,
+    "shape": 128,
+    "common": 8,
+    "first": 16,
+    "female": 8,
+    "surname": 16,
+    "org": 16,
+    "place": 16,
+    "noun": 8,
+}
+_HASHED = ("suffix3", "prefix3", "shape")
+_OFFSETS = np.cumsum([0, *FEATURES.values()])[:-1]
+
+# Classes of words. The pronouns come first, in the order of the classes of mentions.
+HE, SHE, ME, YOU, WE, THEY, PLAIN, TITLE, PARTICLE, COMMA, STOP, AND = range(12)
+_CLASSES = (
+    dict.fromkeys(TITLES, TITLE)
+    | dict.fromkeys(PARTICLES, PARTICLE)
+    | dict.fromkeys((",", "--", "("), COMMA)
+    | dict.fromkeys(("", "!", "?", '"', "'", ";", ":"), STOP)
+    | dict.fromkeys(words("and or &"), AND)
+    | {word: ("he", "she", "I", "you", "we", "they").index(name) for word, name in PRONOUN_CLASSES.items()}
+)
+
+
+class Spellings(NamedTuple):
+    """A row for each spelling. `features` are rows of one table. `lower` is a code that ignores letter case."""
+
+    vectors: np.ndarray
+    features: np.ndarray
+    lower: np.ndarray
+    word_class: np.ndarray
+    is_capital: np.ndarray
+    is_namelike: np.ndarray
+    female: np.ndarray
+
+
+class Vocabulary:
+    def __init__(self, part: Part, lexicon: Lexicon) -> None:
+        """Row 0 of the vectors is for unknown words, and the rest are in order of frequency."""
+        order = np.argsort(part["codes"])
+        self._index, self._rows = KeyIndex(part["codes"][order]), np.concatenate([[0], order + 1])
+        self._vectors, self._unit = part["vectors"].reshape(len(self._rows), -1), np.float32(part["unit"])
+        self._lexicon = lexicon
+
+    def __call__(self, spellings: Sequence[str]) -> Spellings:
+        known = {name: values[1:] for name, values in self._lexicon.describe(spellings).items()}
+        cased, lower = (self._rows[self._index.rows(known[name])] for name in ("word", "lower"))
+        known["frequent"] = np.where(lower < FEATURES["frequent"], lower, 0)
+        features = [known[x] % size if x in _HASHED else np.minimum(known[x], size - 1) for x, size in FEATURES.items()]
+        # "Biologist" and "Poor" are ordinary words that stand before a name. "Will" and "Rose" are first names too.
+        is_ordinary = (known["common"] >= 3) | (known["noun"] >= PEOPLE) & (known["surname"] < 3)
+        return Spellings(
+            self._vectors[np.where(cased > 0, cased, lower)] * self._unit,
+            np.stack(features, axis=1) + _OFFSETS,
+            known["lower"],
+            np.fromiter(map(_word_class, spellings), np.int8, len(spellings)),
+            known["capital"] == 2,
+            ~is_ordinary | (known["first"] > np.maximum(known["common"], 3)),
+            known["female"],
+        )
+
+
+@lru_cache(maxsize=100_000)
+def _word_class(word: str) -> int:
+    return _CLASSES.get(word.lower().rstrip("."), PLAIN)

@@ -1,0 +1,129 @@
+"""Picks the system for each document, and runs it. The core and the papers meet only here."""
+
+import gc
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from threadpoolctl import ThreadpoolController
+
+from polyco.core.parts import Shared, Trained
+from polyco.core.pipeline import Core
+from polyco.core.transformer import Transformer
+from polyco.document import Document
+from polyco.errors import InputError, ModelError
+from polyco.formats.grec_conventions import GREC_STYLE, in_grec_spans, with_empty_subjects
+from polyco.limits import MAX_DOCUMENT_CHARACTERS
+from polyco.model.bundle import DEFAULT_BUNDLE, Bundle
+from polyco.settings import GREC_SYSTEM, LEARNED, Settings
+from polyco.text.tokens import token_spans, tokens_of
+
+if TYPE_CHECKING:
+    from polyco.papers.loaded_model import Model
+
+Run = Callable[[Sequence[Document], bool, bool], list[Document]]
+
+
+class Models:
+    """A bundle's parts, each decoded when a system first needs it."""
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.bundle = Bundle(folder or DEFAULT_BUNDLE)
+        self.trained: dict[str, Trained] = {}
+        self._transformer = cache(self._load_transformer)
+
+    @cached_property
+    def shared(self) -> Shared:
+        return Shared(self.bundle)
+
+    @cached_property
+    def papers(self) -> "Model":
+        from polyco.papers.loaded_model import Model
+
+        return Model(self.bundle)
+
+    def core(self, settings: Settings, system: str) -> Core:
+        if not self.bundle.has(system):
+            raise ModelError(f"{self.bundle.folder}: this model has no system {system!r}; leave out --system")
+        if system not in self.trained:
+            self.trained[system] = self.bundle.load(system, Trained.of)
+        contexts = self._transformer(system, settings.encoder, settings.device)
+        return Core(self.shared, self.trained[system], contexts, settings.hints, settings.explain)
+
+    def _load_transformer(self, system: str, folder: str | None, device: str) -> Transformer | None:
+        spec = self.trained[system].transformer
+        return Transformer(spec, folder, device) if spec else None
+
+
+class Tagger:
+    def __init__(self, settings: Settings, models: Models | None = None) -> None:
+        """Fails at once on a bad model or setting."""
+        self.settings = settings
+        self.models = models or Models(None if settings.model is None else Path(settings.model))
+        self._runner = cache(self._start)
+        self._runner(self.system_for("text"))
+
+    def system_for(self, input_format: str) -> str:
+        """Unless one is named, `fast`; but `tuned` for GREC, for the options that need it, and for older bundles."""
+        settings = self.settings
+        if settings.needs_trees or settings.empty_subjects or not self.models.bundle.has("fast"):
+            return settings.system or "tuned"
+        return settings.system or (GREC_SYSTEM if input_format == "grec" else "fast")
+
+    def run(self, documents: Sequence[Document], tokens: bool = False, roles: bool = False) -> list[Document]:
+        """The documents with their entities. Some formats also need their `tokens`, or GREC's `roles` and spans."""
+        if any(len(document.text) > MAX_DOCUMENT_CHARACTERS for document in documents):
+            raise InputError(f"the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
+        systems = [self.system_for(document.layout.format) for document in documents]
+        with _collector_paused():
+            results = {
+                name: iter(self._runner(name)([x for x, own in zip(documents, systems) if own == name], tokens, roles))
+                for name in set(systems)
+            }
+        return [next(results[name]) for name in systems]
+
+    def _start(self, system: str) -> Run:
+        settings, models = self.settings, self.models
+        if system not in LEARNED:
+            from polyco.papers.pipeline import Pipeline
+
+            return Pipeline(replace(settings, system=system), models.papers).run
+        core = models.core(settings, system)
+
+        def run(documents: Sequence[Document], tokens: bool, roles: bool) -> list[Document]:
+            is_grec = [roles or document.layout.format == "grec" for document in documents]
+            # The products are small, so further BLAS threads would only spin.
+            with _thread_pools().limit(limits=1):
+                results = core.run(documents, [GREC_STYLE * x for x in is_grec])
+            results = [in_grec_spans(result) if wanted else result for result, wanted in zip(results, is_grec)]
+            if settings.empty_subjects:
+                results = list(map(with_empty_subjects, results, self._runner("tuned")(documents, False, False)))
+            return list(map(self._with_tokens, results)) if tokens else results
+
+        return run
+
+    def _with_tokens(self, document: Document) -> Document:
+        if document.layout.sentences is not None:
+            return document
+        sentences = token_spans(document.text, tokens_of(document, self.models.shared.tokenizer))
+        return replace(document, layout=replace(document.layout, sentences=sentences))
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A batch makes many objects that all live until its end. Scanning them meanwhile frees nothing."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,74 @@
+"""What line breaks mean: a paragraph, a mere wrap, or a new turn in a transcript."""
+
+import re
+from bisect import bisect_left, bisect_right
+from typing import NamedTuple
+
+from polyco.text.tokens import Tokens
+
+# Hard-wrapped prose has lines between these lengths. Project Gutenberg wraps at 60 to 75, and mail at 72 to 80.
+_SHORTEST_WRAPPED, _LONGEST_WRAPPED = 50, 100
+_LINE = re.compile(r"[^\r\n]+")
+_LABEL = re.compile(
+    r"""[ \t>*-]* (?:[\[(]?\d[\d:.]+[\])]?[ \t]+)?                # a bullet, a time
+    ( [^\W\d_][\w.'’-]{0,30} (?:[ ][\w.'’-]{1,30}){0,4} )
+    (?:[ ]?[(\[][^()\[\]\n]{1,40}[)\]])? \** [ ]?:\** (?=\s)      # (laughing), [00:12]""",
+    re.VERBOSE,
+)
+_STOPS = ".?!:\"'”’"
+# With no later label this near, a turn ends with its paragraph, as prose has taken over. A long answer is 500 words.
+_LONGEST_TURN = 700
+
+
+class Turn(NamedTuple):
+    """Tokens: the speaker's label is [label, label_end), and what was said is [first, last]."""
+
+    label: int
+    label_end: int
+    first: int
+    last: int
+
+
+class Lines(NamedTuple):
+    """`paragraphs` are first tokens, then the token count. `broken` are the tokens after a line that stops short."""
+
+    paragraphs: list[int]
+    broken: list[int]
+    turns: list[Turn]
+
+
+def read_lines(text: str, tokens: Tokens) -> Lines:
+    count = len(tokens.words)
+    paragraphs = {0, count, *tokens.paragraph_starts}
+    if "\n" not in text and "\r" not in text:
+        return Lines(sorted(paragraphs), [], [])
+    has_blank_lines = len(paragraphs) > 2
+    broken, labels, previous = [], [], ""
+    for line in _LINE.finditer(text):
+        token = bisect_left(tokens.starts, line.start())
+        is_full = _SHORTEST_WRAPPED <= len(previous) <= _LONGEST_WRAPPED
+        has_stopped = previous[-1:] in _STOPS
+        if has_stopped and not (is_full and has_blank_lines) or len(previous) > _LONGEST_WRAPPED:
+            paragraphs.add(token)
+        elif not is_full and token < count:
+            broken.append(token)
+        if ":" in line[0] and (token in paragraphs or has_stopped or not is_full):
+            label = _LABEL.match(text, line.start(), line.end() + 1)
+            if label and _is_label(label[1].split()):
+                offsets = (*label.span(1), label.end())
+                labels.append([bisect_left(tokens.starts, offset) for offset in offsets] + [token])
+        previous = line[0].strip()
+    # One label alone is a heading or a caption.
+    labels = labels if len(labels) > 1 else []
+    ordered = sorted(paragraphs.union(label[3] for label in labels))
+    turns = []
+    for (start, label_end, first, _), following in zip(labels, [*(label[3] for label in labels[1:]), count]):
+        if first < following and start < label_end:
+            end = following if following - first < _LONGEST_TURN else ordered[bisect_right(ordered, first)]
+            turns.append(Turn(start, label_end, first, end - 1))
+    return Lines(ordered, broken, turns)
+
+
+def _is_label(words: list[str]) -> bool:
+    """ "Ann van Dyke" and a chat's "ann" are labels. "Ann said" introduces a quotation."""
+    return len(words) == 1 or not (words[0].islower() or words[-1].islower())

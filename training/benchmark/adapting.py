@@ -1,0 +1,56 @@
+"""What `training.adapt` gains: on fiction, for a short-trained model that has seen none, and for the given model."""
+
+from dataclasses import replace
+
+import torch
+
+from polyco.core.parts import Trained
+from polyco.document import Document
+from polyco.formats.json_lines import stored_entities, stored_quotes
+from polyco.formats.records import from_row
+from polyco.model.bundle import Part
+from polyco.settings import Settings
+from polyco.tagger import Models, Tagger
+from training.benchmark.systems import on_people
+from training.benchmark.tables import table
+from training.core import fast
+from training.core.adapting import adapted
+from training.core.corpora import rows
+from training.core.export import to_part
+from training.core.fit import fit
+from training.core.model import Model
+from training.workspace import SEED, Workspace
+
+_STEPS, _TEXTS = 1200, 40
+# The scenes are left out too, since they are filled with clauses from novels.
+_FICTION = ("litbank", "novels", "scenes")
+
+
+def measure(workspace: Workspace) -> str:
+    models, keys = Models(workspace.out), rows(workspace, "litbank-dev")
+    torch.manual_seed(SEED)
+    model = Model(fast.SHAPE)
+    fit(
+        model,
+        models.shared,
+        [x for name, x in fast.sources(workspace).items() if name not in _FICTION],
+        _STEPS,
+        fast.RATE,
+    )
+    texts = [_with_people(from_row(row, row["id"], "")) for row in rows(workspace, "litbank-train")[:_TEXTS]]
+
+    def scores(part: Part) -> list[float]:
+        models.trained["fast"] = Trained.of(part)
+        found = on_people(Tagger(Settings("fast"), models), keys)
+        return [found.conll, found.speaker]
+
+    parts = {f"{_STEPS:,} steps without fiction": to_part(model, None), "the bundled one": workspace.part("fast")}
+    lines = [[name, *scores(x), *scores(adapted(x, models.shared, texts))] for name, x in parts.items()]
+    return table(
+        [f"litbank-dev, adapted on {_TEXTS} LitBank texts", "CoNLL", "Speakers", "CoNLL after", "Speakers after"], lines
+    )
+
+
+def _with_people(document: Document) -> Document:
+    people = tuple(entity for entity in stored_entities(document) if entity.type == "person")
+    return replace(document, entities=people, quotes=stored_quotes(document))

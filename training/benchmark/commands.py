@@ -1,0 +1,29 @@
+"""Times whole commands, as a user pays for them."""
+
+import subprocess
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+# A small launcher keeps the benchmark's own memory out of the child's peak.
+_LAUNCHER = (
+    "import resource, subprocess, sys, time; t = time.monotonic();"
+    "subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL);"
+    "r = resource.getrusage(resource.RUSAGE_CHILDREN);"
+    "print(r.ru_utime + r.ru_stime, time.monotonic() - t, r.ru_maxrss / 1024)"
+)
+
+
+class Cost(NamedTuple):
+    """Seconds, and the peak megabytes of the largest process."""
+
+    cpu: float
+    wall: float
+    memory: float
+
+
+def cost(*arguments: str | Path, repeats: int = 1) -> Cost:
+    """Of `python ARGUMENTS`: the median of each figure."""
+    command = [sys.executable, "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
+    runs = [subprocess.run(command, check=True, capture_output=True, text=True).stdout.split() for _ in range(repeats)]
+    return Cost(*(sorted(map(float, column))[repeats // 2] for column in zip(*runs)))

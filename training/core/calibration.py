@@ -1,0 +1,84 @@
+"""Stage `calibrate`: turns the core's own probabilities into ones that hold, on the development splits.
+
+A model is all but sure of the texts that it was trained on, so those cannot serve.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from polyco.core.parts import Shared, Trained
+from polyco.core.pipeline import Core
+from polyco.core.results import log_odds
+from polyco.document import Document, Mention
+from polyco.model.bundle import Bundle, Part
+from polyco.settings import LEARNED
+from training.benchmark.people import SETS, Alignment
+from training.core.contexts import Contexts
+from training.core.corpora import rows
+from training.core.export import UNCALIBRATED
+from training.workspace import Workspace
+
+_RANKED = ("speaker", "ranker:")
+# A rule with fewer links than this takes the precision of all the cast's rules together.
+_LEAST_LINKS = 15
+
+
+def run(workspace: Workspace) -> None:
+    bundle = Bundle(workspace.out)
+    for system in filter(bundle.has, LEARNED):
+        part = workspace.part(system) | {"calibration": UNCALIBRATED}
+        workspace.save(system, part | {"calibration": calibrate(workspace, Shared(bundle), part)})
+
+
+def judge_links(alignment: Alignment) -> Iterator[tuple[Mention, bool]]:
+    """Each mention but an entity's first, and whether the key puts it with the one before. Both must be in the key."""
+    chains = defaultdict(list)
+    for span in sorted(span for span in alignment.ours if span in alignment.matched):
+        chains[alignment.ours[span][1]].append(span)
+    for earlier, later in (pair for chain in chains.values() for pair in pairwise(chain)):
+        yield alignment.ours[later][0], alignment.owner(earlier) == alignment.owner(later)
+
+
+def calibrate(workspace: Workspace, shared: Shared, part: Part) -> dict[str, list[float]]:
+    contexts = part["transformer"] and Contexts(part["transformer"]["name"].rpartition("/")[2], workspace.work)
+    keys = [key for name in SETS for key in rows(workspace, name)]
+    results = Core(shared, Trained.of(part), contexts).run([Document(key["id"], key["text"]) for key in keys])
+    alignments = list(map(Alignment, keys, results))
+    links = [pair for alignment in alignments for pair in judge_links(alignment)]
+    ranked = [([x.confidence], is_right) for x, is_right in links if x.rule.startswith(_RANKED)]
+    names = [
+        ([x.name_confidence, x.confidence], is_right)
+        for alignment in alignments
+        for x, is_right in alignment.pronouns()
+        if x and x.name_confidence is not None
+    ]
+    by_rule = defaultdict(list, {"surface form": [], "later-name": []})
+    for mention, is_right in links:
+        if mention.kind == "name" and not mention.rule.startswith(_RANKED):
+            by_rule[mention.rule].append(is_right)
+            by_rule["surface form"].append(is_right)
+    by_rule["later-name"] = [x for alignment in alignments for x in _judge_later_names(alignment)]
+    precision = {
+        rule: [round((sum(each) + 1) / (len(each) + 2), 3)]
+        for rule, each in by_rule.items()
+        if len(each) >= _LEAST_LINKS or rule in UNCALIBRATED
+    }
+    return precision | {"link": _platt(ranked, "link"), "name": _platt(names, "name")}
+
+
+def _judge_later_names(alignment: Alignment) -> Iterator[bool]:
+    for span, (mention, entity) in alignment.ours.items():
+        if mention.rule == "later-name" and span in alignment.matched:
+            yield alignment.named_after.get(entity) == alignment.owner(span)
+
+
+def _platt(judged: Sequence[tuple[list[float], bool]], name: str) -> list[float]:
+    if len({is_right for _, is_right in judged}) < 2:
+        return UNCALIBRATED[name]
+    inputs, answers = zip(*judged)
+    fitted = LogisticRegression().fit(log_odds(inputs), answers)
+    return np.round([*fitted.coef_[0], *fitted.intercept_], 3).tolist()

@@ -1,0 +1,56 @@
+"""The frozen transformer's vectors for training texts, computed once and kept on disk."""
+
+import hashlib
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from polyco.atomic import atomic_file
+from polyco.core.columns import Columns, document_ranges
+from polyco.core.transformer import Transformer
+
+# Coreference shows best in the middle layers (Tenney, Das and Pavlick 2019), so the last ones are never run.
+ENCODERS: dict[str, dict[str, Any]] = {
+    "roberta-base": {
+        "name": "FacebookAI/roberta-base",
+        "revision": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+        "type": "roberta",
+        "width": 768,
+        "layers": [[5, 6, 7], [8, 9, 10]],
+    },
+    "distilroberta-base": {
+        "name": "distilbert/distilroberta-base",
+        "revision": "fb53ab8802853c8e4fbdbcd0529f21fc6f459b2b",
+        "type": "roberta",
+        "width": 768,
+        "layers": [[2, 3], [4, 5]],
+    },
+}
+
+
+class Contexts:
+    def __init__(self, encoder: str, work: Path) -> None:
+        self.spec = ENCODERS[encoder]
+        self._folder = work / encoder
+
+    @cached_property
+    def _transformer(self) -> Transformer:
+        return Transformer(self.spec)
+
+    def __call__(self, columns: Columns, first: int, end: int) -> np.ndarray:
+        """For some tokens of one document."""
+        start, stop = columns.document_bounds[columns.document[first] :][:2]
+        return self._of_document(columns, start, stop)[first - start : end - start].astype(np.float32)
+
+    def _of_document(self, columns: Columns, first: int, end: int) -> np.ndarray:
+        key = repr((columns.words[first:end], columns.gap[first:end].tolist())).encode("utf-8", "replace")
+        path = self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npy"
+        if not path.exists():
+            with atomic_file(path) as stream:
+                np.save(stream, self._transformer(columns, first, end).astype(np.float16))
+        return np.load(path)
+
+    def of_batch(self, columns: Columns) -> np.ndarray:
+        return np.concatenate([self._of_document(columns, a, b) for a, b in document_ranges(columns) if a < b])

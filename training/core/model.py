@@ -1,0 +1,221 @@
+"""The network in PyTorch: its weights, its recurrent layers and its losses."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from polyco.core import pairs as pairing
+from polyco.core import vocabulary
+from polyco.core.network import LEFT_REACH, PRONOUN, RIGHT_REACH, TOKEN_FEATURES, Network, room_around
+from polyco.core.nodes import NODE_FEATURES, SPOKEN_TURN, Nodes
+from training.core.batches import MASKED, NAME_TYPES, Batch
+from training.core.labelled import ANY, MAN, SEVERAL, UNKNOWN, WOMAN
+from training.core.syntax import DEPENDENCIES, TAGS
+from training.core.vectors import WIDTH
+
+STYLES = 2
+_EDGE = _ROUGH = 32
+_EXCLUDED = -1e4
+# Each task's part in the loss, per token.
+_LOSS_WEIGHTS = {"kind": 1.5, "edge": 0.5, "agreement": 0.7, "side": 0.25, "rough": 0.4, "fine": 1.5}
+# The share of capitalised spellings that lose their vectors, as a rare name has none.
+_UNKNOWN_NAMES = 0.2
+
+
+@dataclass(frozen=True)
+class Shape:
+    inputs: int
+    hidden: int
+    head: int
+    node: int
+    pair: int
+    shortlist: int
+    dropout: float
+    contexts: int = 0
+
+
+class _Trainable(Network):
+    """Dropout draws from a pool of ready masks, since fresh ones cost a quarter of a step on a CPU."""
+
+    def __init__(self, weights: dict[str, Tensor], dropout: float) -> None:
+        super().__init__(weights)
+        self._dropout = dropout
+        self._masks = ((torch.rand(1 << 24) >= dropout) / (1 - dropout)).bfloat16()
+
+    def drop(self, values: Tensor) -> Tensor:
+        if values.numel() >= len(self._masks):
+            return functional.dropout(values, self._dropout)
+        start = int(torch.randint(len(self._masks) - values.numel(), ()))
+        return values * self._masks[start : start + values.numel()].view(values.shape)
+
+    def array(self, values: np.ndarray) -> Tensor:
+        return torch.from_numpy(values)
+
+    def take(self, table: Tensor, rows: np.ndarray) -> Tensor:
+        return table.index_select(0, torch.from_numpy(rows.astype(np.int64).ravel())).view(*rows.shape, table.shape[1])
+
+    def bag(self, name: str, rows: np.ndarray) -> Tensor:
+        table = self.weights[name]
+        if len(table) > 256:
+            return self.take(table, rows).sum(1)
+        chosen = torch.zeros(len(rows), len(table), dtype=torch.bfloat16)
+        return _product(chosen.scatter_(1, torch.from_numpy(rows.astype(np.int64)), 1), table)
+
+    def dense(self, name: str, inputs: Tensor) -> Tensor:
+        return _product(inputs, self.weights[name])
+
+    def activate(self, values: Tensor) -> Tensor:
+        return values.relu()
+
+
+def _product(inputs: Tensor, weights: Tensor) -> Tensor:
+    """oneDNN compiles a kernel for every new shape, which takes longer than the product, so rows are padded."""
+    padded = functional.pad(inputs, (0, 0, 0, -len(inputs) % (64 if len(inputs) < 1024 else 256)))
+    return (padded if torch.is_autocast_enabled("cpu") else padded.float()).matmul(weights)[: len(inputs)]
+
+
+def _sizes(shape: Shape) -> tuple[dict[str, tuple[int, int]], dict[str, tuple[int, ...]]]:
+    """Matrices, then tables and biases."""
+    state = 2 * shape.hidden
+    matrices = {
+        "vectors": (WIDTH, shape.inputs),
+        "head": (state, shape.head),
+        "head.out": (shape.head, 16),
+        "roles": (state, len(DEPENDENCIES)),
+        "side.tags": (state, len(TAGS)),
+        "side.names": (state, NAME_TYPES),
+        "mention": (3 * state, shape.node),
+        "mention.word": (shape.inputs, shape.node),
+        "pair.match": (shape.pair, shape.pair),
+        "pair": (shape.pair, shape.pair),
+    }
+    tables: dict[str, tuple[int, ...]] = {
+        "spelling": (sum(vocabulary.FEATURES.values()), shape.inputs),
+        "setting": (TOKEN_FEATURES, shape.inputs),
+        "style": (STYLES, shape.head),
+        "head.out.bias": (16,),
+        "node.features": (NODE_FEATURES, shape.node),
+        "rough.features": (pairing.ROUGH_FEATURES, 1),
+        "pair.features": (pairing.OFFSETS[-1], shape.pair),
+        "pair.bias": (shape.pair,),
+        "pair.out": (shape.pair,),
+    }
+    for side, reach, end, node in (("left", LEFT_REACH, "first", "later"), ("right", RIGHT_REACH, "last", "earlier")):
+        matrices |= dict.fromkeys((f"{side}.edge", f"{side}.head"), (state, _EDGE))
+        matrices |= {f"speech.{end}": (state, shape.node), node: (shape.node, 2 * shape.pair)}
+        matrices[f"rough.{node}"] = (shape.node, _ROUGH)
+        tables |= {f"{side}.style": (STYLES, _EDGE), f"{side}.step": (reach, _EDGE), f"{side}.out": (_EDGE,)}
+    if shape.contexts:
+        matrices["context"], tables["context.bias"] = (shape.contexts, shape.inputs), (shape.inputs,)
+    return matrices, tables
+
+
+class Model(nn.Module):
+    centre: Tensor
+    spread: Tensor
+
+    def __init__(self, shape: Shape) -> None:
+        super().__init__()
+        self.shape = shape
+        matrices, tables = _sizes(shape)
+        self.weights = {name: nn.Parameter(torch.randn(size) * 0.6 / size[0] ** 0.5) for name, size in matrices.items()}
+        self.weights |= {name: nn.Parameter(torch.randn(size) * 0.1) for name, size in tables.items()}
+        self.registered = nn.ParameterList(self.weights.values())
+        # Forward and backward for each layer. PyTorch's own bidirectional layer is slow on padded rows.
+        widths = (shape.inputs, shape.inputs, 2 * shape.hidden, 2 * shape.hidden)
+        self.recurrent = nn.ModuleList(nn.LSTM(width, shape.hidden) for width in widths)
+        self.register_buffer("centre", torch.zeros(shape.contexts))
+        self.register_buffer("spread", torch.ones(shape.contexts))
+        self._network = _Trainable(dict(self.weights), shape.dropout)
+
+    def _encode(self, inputs: Tensor, bounds: np.ndarray) -> Tensor:
+        network, lengths = self._network, np.diff(bounds)
+        window, step = np.nonzero(np.arange(lengths.max()) < lengths[:, None])
+        steps = np.minimum(np.arange(lengths.max() + -lengths.max() % 8)[:, None], lengths - 1)
+        ways = [(bounds[:-1] + steps, step), (bounds[1:] - 1 - steps, lengths[window] - 1 - step)]
+        outputs = []
+        for layers in (self.recurrent[:2], self.recurrent[2:]):
+            halves = [
+                network.take(layer(network.take(inputs, tokens))[0].flatten(0, 1), places * len(lengths) + window)
+                for layer, (tokens, places) in zip(layers, ways)
+            ]
+            outputs.append(torch.cat(halves, dim=1))
+            inputs = network.drop(outputs[-1])
+        return network.drop(outputs[0] + outputs[1])
+
+    def forward(self, batch: Batch, contexts: np.ndarray | None = None) -> dict[str, Tensor]:
+        """The weighted losses, summed over the batch."""
+        network, columns, spans, spellings = self._network, batch.columns, batch.spans, batch.spellings
+        is_known = ~spellings.is_capital | (torch.rand(len(spellings.vectors)).numpy() > _UNKNOWN_NAMES)
+        words = network.words(spellings.vectors * is_known[:, None], spellings.features)
+        context = None if contexts is None else network.drop((torch.from_numpy(contexts) - self.centre) / self.spread)
+        inputs = network.drop(network.inputs(words, columns, slice(None), context))
+        states = self._encode(inputs, columns.window_bounds)
+        kinds, agreement = network.heads(states, batch.styles)
+        sides = (network.dense(name, states) for name in ("side.tags", "roles", "side.names"))
+        losses = {
+            "kind": _cross_entropy(kinds, batch.kinds),
+            "side": sum(_cross_entropy(x, y) for x, y in zip(sides, batch.sides.T) if (y != MASKED).any()),
+        }
+        if batch.nodes:
+            told = batch.agreement != ANY
+            allowed = batch.agreement[told, None] & [MAN, WOMAN, SEVERAL] > 0
+            losses["agreement"] = _marginal(network.take(agreement, spans.head[told]).float(), allowed).sum()
+            losses["edge"] = self._edge_loss(states, batch)
+            opening, closing, _ = columns.speeches.T
+            speeches = network.speech_edge(states, opening, "first") + network.speech_edge(states, closing, "last")
+            readings = torch.cat([network.mentions(inputs, states, np.stack(spans[:3], axis=1)), speeches])
+            readings = network.drop(network.take(readings, batch.nodes.source))
+            losses |= self._link_losses(network.nodes(readings, batch.nodes.features), batch.nodes, batch.entities)
+        return {name: loss * _LOSS_WEIGHTS[name] for name, loss in losses.items()}  # type: ignore[misc]
+
+    def _edge_loss(self, states: Tensor, batch: Batch) -> Tensor:
+        head, first, last, _ = (x[batch.has_edges & (batch.spans.kind != PRONOUN)] for x in batch.spans)
+        room, loss = room_around(batch.columns, head), torch.zeros(())
+        for side, reach in (("left", head - first), ("right", last - head)):
+            scores = self._network.edges(states, head, room[side], batch.styles[head], side)
+            loss = loss + _cross_entropy(
+                scores, np.where(reach <= np.minimum(room[side], scores.shape[1] - 1), reach, MASKED)
+            )
+        return loss
+
+    def _link_losses(self, vectors: dict[str, Tensor], nodes: Nodes, answers: np.ndarray) -> dict[str, Tensor]:
+        """Minus the log of the summed probability of all right choices (Lee and others 2017)."""
+        count, (entities, rivals, doubts) = len(nodes), answers.T
+        pairs = pairing.candidates(nodes, pairing.far_candidates(nodes), 0, count)
+        is_taught = (entities != UNKNOWN) & (nodes.node_class != SPOKEN_TURN)
+        is_known = is_taught[pairs.later] & (entities[pairs.earlier] != UNKNOWN)
+        pairs = pairing.Pairs(*(column[is_known] for column in pairs))
+        targets = [
+            (wanted, np.bincount(pairs.later, wanted[pairs.later] == entities[pairs.earlier], count) == 0, weight)
+            for wanted, weight in ((entities, 1 - doubts / 1000), (rivals, doubts / 1000))
+        ]
+
+        def loss(scores: Tensor, pairs: pairing.Pairs, width: int) -> Tensor:
+            table = torch.full((count, width + 1), _EXCLUDED)
+            table[:, -1] = 0
+            table[pairs.later, pairs.slot] = scores.float()
+            total = torch.zeros(())
+            for wanted, is_new, weight in targets:
+                right = np.zeros(table.shape, bool)
+                right[pairs.later, pairs.slot], right[:, -1] = wanted[pairs.later] == entities[pairs.earlier], is_new
+                # A node whose every right choice missed the shortlist teaches only the cheap score.
+                rows = is_taught & right.any(axis=1) & (weight > 0)
+                total = total + (_marginal(table[rows], right[rows]) * torch.from_numpy(weight[rows]).float()).sum()
+            return total
+
+        rough = self._network.rough(vectors, pairs.later, pairs.earlier, pairing.rough_features(nodes, pairs))
+        best = pairing.shortlist(pairs, rough.detach().float().numpy(), 0, count, self.shape.shortlist)
+        fine = self._network.fine(vectors, best.later, best.earlier, pairing.pair_features(nodes, best))
+        return {"rough": loss(rough, pairs, pairing.WIDTH), "fine": loss(fine, best, self.shape.shortlist)}
+
+
+def _cross_entropy(scores: Tensor, answers: np.ndarray) -> Tensor:
+    return functional.cross_entropy(scores.float(), torch.from_numpy(answers.astype(np.int64)), reduction="sum")
+
+
+def _marginal(scores: Tensor, is_right: np.ndarray) -> Tensor:
+    return scores.logsumexp(1) - scores.masked_fill(torch.from_numpy(~is_right), _EXCLUDED).logsumexp(1)

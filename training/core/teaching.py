@@ -1,0 +1,140 @@
+"""Stage `teach`: `accurate` labels novels, Wikipedia and news for `fast`. The labels are a model's, not a person's."""
+
+import random
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from polyco.core.chains import MAN as MALE
+from polyco.core.chains import SEVERAL as PLURAL
+from polyco.core.chains import WOMAN as FEMALE
+from polyco.core.columns import read_columns
+from polyco.core.nodes import DESCRIBED, NAMED, QUOTATION
+from polyco.core.parts import Shared, Trained
+from polyco.core.pipeline import Core
+from polyco.model.bundle import Bundle
+from training.core import examples
+from training.core.contexts import Contexts
+from training.core.corpora import rows
+from training.core.labelled import ANY, MAN, NOBODY, SEVERAL, UNKNOWN, WOMAN, Labelled, Mark, Speech
+from training.core.syntax import parse
+from training.wikipedia.articles import Wikipedia
+from training.workspace import SEED, Workspace, progress
+
+# The benchmark measures whole books on these, so nothing is taught from them.
+MEASURED_NOVELS = ("105_", "2641_", "2852_", "541_", "550_")
+# About 1.4 million tokens of fiction and 1 million of Wikipedia: half an hour of the transformer on one core.
+_PASSAGES, _PARAGRAPHS = 900, 5400
+_PASSAGE_CHARACTERS = 6500
+_PRONOUN = re.compile(r"\b(?:[Hh]e|[Hh]is|him|([Ss]he|[Hh]er))\b")
+_FULL_NAME = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+")
+_AGREEMENTS = {MALE: MAN, FEMALE: WOMAN, PLURAL: SEVERAL}
+
+
+def run(workspace: Workspace) -> None:
+    if workspace.encoder is None:
+        examples.save(workspace, "teach", {})
+        return
+    contexts, trained = Contexts(workspace.encoder, workspace.work), Trained.of(workspace.part("accurate"))
+    teacher = Core(Shared(Bundle(workspace.out)), trained, contexts, explain=True)
+    texts = {
+        "novels": novel_passages(workspace)[: workspace.size(_PASSAGES, 2)],
+        "wikipedia": wikipedia_paragraphs(workspace)[: workspace.size(_PARAGRAPHS, 5)],
+        "news": news(workspace),
+        # With the rest of its mentions and links filled in.
+        "gap": examples.load(workspace, "examples")["gap"],
+    }
+    labelled = {name: [label(teacher, item) for item in progress(items, name)] for name, items in texts.items()}
+    # Wikipedia's pronouns turn most on grammar, so its texts teach the side tasks too.
+    parses = parse((item.text for item in labelled["wikipedia"]), workspace.teacher)
+    labelled["wikipedia"] = [replace(x, syntax=rows) for x, rows in zip(labelled["wikipedia"], parses)]
+    examples.save(workspace, "teach", labelled)
+
+
+def novel_passages(workspace: Workspace) -> list[Labelled]:
+    """In an order that takes from every book alike."""
+    chance, ranked = random.Random(SEED), []
+    for row in rows(workspace, "novels"):
+        passages = [] if row["id"].startswith(MEASURED_NOVELS) else list(_passages(row["text"]))[2:]
+        ranked += [(rank + chance.random(), text) for rank, text in enumerate(chance.sample(passages, len(passages)))]
+    return [Labelled(text) for _, text in sorted(ranked)]
+
+
+def _passages(text: str) -> Iterator[str]:
+    start = 0
+    while (end := text.find("\n\n", start + _PASSAGE_CHARACTERS)) > 0:
+        if end - start < 2 * _PASSAGE_CHARACTERS:
+            yield text[start:end].strip()
+        start = end
+
+
+def wikipedia_paragraphs(workspace: Workspace) -> list[Labelled]:
+    """Those where a pronoun has several people to choose from. Women are few there, so theirs come first."""
+    chance, ranked = random.Random(SEED), []
+    for article in Wikipedia(workspace).articles():
+        paragraphs = [x for x in article.text.split("\n") if 450 < len(x) < 1800]
+        hard = [x for x in paragraphs if len(_PRONOUN.findall(x)) > 1 and len(set(_FULL_NAME.findall(x))) > 1]
+        for rank, text in enumerate(chance.sample(hard, len(hard))):
+            ranked.append(((rank + chance.random()) / (3 if any(_PRONOUN.findall(text)) else 1), text))
+    return [Labelled(text) for _, text in sorted(ranked)]
+
+
+def news(workspace: Workspace) -> list[Labelled]:
+    """TNE's texts about people. Its chains are untyped and have no possessives, so they only correct the teacher's."""
+    return [
+        Labelled(
+            row["text"], [Mark(m["start"], m["end"], -1, "", x["id"]) for x in row["entities"] for m in x["mentions"]]
+        )
+        for row in rows(workspace, "tne-train")
+        if len(_PRONOUN.findall(row["text"])) > 1
+    ]
+
+
+def label(teacher: Core, item: Labelled) -> Labelled:
+    """The teacher's mentions and links. Where the item has marks of its own, their links overrule the teacher's.
+
+    The teacher must have been made to explain, since its second choice for each mention is kept too.
+    """
+    columns = read_columns([item.document], teacher.shared.tokenizer)
+    linked = teacher.link(columns, [item.style])
+    if linked is None:
+        return Labelled(item.text)
+    nodes, chains, results, _ = linked
+    marks, speeches = [], []
+    for node, node_class in enumerate(nodes.node_class.tolist()):
+        start, end = int(columns.starts[nodes.first[node]]), int(columns.ends[nodes.last[node]])
+        entity = results.entity[node]
+        if node_class >= QUOTATION:
+            speeches.append(Speech(start, end, entity))
+            continue
+        kind = {NAMED: "name", DESCRIBED: "common"}.get(node_class, "pronoun")
+        agreement = _AGREEMENTS.get(results.agreement(entity), ANY)  # type: ignore[arg-type]
+        mark = Mark(start, end, int(columns.starts[nodes.head[node]]), kind, entity, agreement)
+        options = sorted(chains.options.get(node, {}).items(), key=lambda option: -option[1])
+        if len(options) > 1 and kind != "name":
+            (_, best), (rival, second) = options[:2]
+            rival = NOBODY if rival < 0 else chains.merged.get(rival, rival)
+            mark = mark._replace(rival=rival, doubt=second / (best + second))
+        marks.append(mark)
+    labelled = replace(item, marks=sorted(marks), speeches=speeches, has_all_marks=True, has_all_speeches=True)
+    return _corrected(labelled, item.marks) if item.marks else labelled
+
+
+def _corrected(item: Labelled, known: Sequence[Mark]) -> Labelled:
+    """A mention that the key lacks stays with the one that the teacher had before it."""
+    base = max((mark.entity for mark in item.marks), default=0) + 1
+    key = {mark.end: base + mark.entity for mark in known if mark.entity != UNKNOWN}
+    names = {key[x.end]: x.entity for x in reversed(item.marks) if x.end in key and x.kind == "name"}
+    latest: dict[int, int] = {}
+    marks = []
+    for mark in item.marks:
+        if mark.end in key and mark.kind != "name" and (mark.kind == "pronoun" or key[mark.end] in names):
+            latest[mark.entity] = names.get(key[mark.end], latest.get(key[mark.end], mark.entity))
+            latest.setdefault(key[mark.end], latest[mark.entity])
+            marks.append(mark._replace(entity=latest[mark.entity], doubt=0.0))
+        elif mark.kind == "name":
+            latest[mark.entity] = mark.entity
+            marks.append(mark)
+        else:
+            marks.append(mark._replace(entity=latest.get(mark.entity, mark.entity)))
+    return replace(item, marks=marks)
