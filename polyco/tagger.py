@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from threadpoolctl import ThreadpoolController
 
-from polyco.core.parts import Shared, Trained
+from polyco.core.parts import Contexts, Shared, Trained
 from polyco.core.pipeline import Core
 from polyco.core.transformer import Transformer
 from polyco.document import Document
@@ -33,7 +33,7 @@ class Models:
     def __init__(self, folder: Path | None = None) -> None:
         self.bundle = Bundle(folder or DEFAULT_BUNDLE)
         self.trained: dict[str, Trained] = {}
-        self._transformer = cache(self._load_transformer)
+        self._contexts = cache(self.contexts)
 
     @cached_property
     def shared(self) -> Shared:
@@ -50,10 +50,10 @@ class Models:
             raise ModelError(f"{self.bundle.folder}: this model has no system {system!r}; leave out --system")
         if system not in self.trained:
             self.trained[system] = self.bundle.load(system, Trained.of)
-        contexts = self._transformer(system, settings.encoder, settings.device)
+        contexts = self._contexts(system, settings.encoder, settings.device)
         return Core(self.shared, self.trained[system], contexts, settings.hints, settings.explain)
 
-    def _load_transformer(self, system: str, folder: str | None, device: str) -> Transformer | None:
+    def contexts(self, system: str, folder: str | None, device: str) -> Contexts | None:
         spec = self.trained[system].transformer
         return Transformer(spec, folder, device) if spec else None
 

@@ -12,6 +12,7 @@ from training import gold
 from training.benchmark.gap import score_gap
 from training.benchmark.people import SETS, Alignment, Key, score_people
 from training.benchmark.tables import table
+from training.core.contexts import CachingModels
 from training.core.corpora import rows
 from training.workspace import Workspace
 
@@ -26,7 +27,7 @@ _LIMITS = """\
 
 
 def run(workspace: Workspace) -> None:
-    models = Models(workspace.out)
+    models = CachingModels(workspace.out, workspace.work)
     taggers = {name: Tagger(Settings(name), models) for name in (*LEARNED, "tuned") if _has(models, name)}
     genres: dict[str, list[Key]] = defaultdict(list)
     for key in (key for name in SETS for key in rows(workspace, name)):

@@ -24,7 +24,7 @@ WEIGHTS = {
     "named in the speech": 0.1,
     "spoke last": 0.4,
     "spoke before last": 1.5,
-    "nobody": 0.8,
+    "nobody": 1.3,
     # How sure the network must be of a mention's gender or number for it to count.
     "sure": 0.85,
     # The summed probability with which names must take up an unnamed entity, or another name.

@@ -18,6 +18,7 @@ class Transformer:
 
     def __init__(self, spec: Mapping[str, Any], folder: str | None = None, device: str = "cpu") -> None:
         try:
+            import safetensors
             import torch
             import transformers
         except ImportError as error:
@@ -36,7 +37,9 @@ class Transformer:
             config.num_hidden_layers = depth
             self._tokenizer = transformers.AutoTokenizer.from_pretrained(folder or spec["name"], **where)
             model = transformers.AutoModel.from_pretrained(folder or spec["name"], config=config, **where)
-        except (OSError, ValueError) as error:
+            if len(self._tokenizer) != config.vocab_size:
+                raise ValueError("its tokenizer's files are missing")
+        except (OSError, ValueError, safetensors.SafetensorError) as error:
             cause = str(error).splitlines()[0]
             raise ModelError(
                 f"{folder}: not a folder that holds {spec['name']} ({cause})"

@@ -1,5 +1,6 @@
 import pickle
 import unicodedata
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 import polyco
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
-from polyco.settings import SYSTEMS
+from polyco.settings import PAPERS
 from training.cases import faults, read_cases
 
 DATA = Path(__file__).parent.parent / "data"
@@ -46,8 +47,7 @@ def test_no_people(text):
     assert polyco.resolve(text).entities == ()
 
 
-@pytest.mark.parametrize("entities", ["people", "all"])
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system, entities", [("fast", "people"), *product(PAPERS, ["people", "all"])])
 @given(text=TEXTS)
 def test_any_text_gives_spans_that_slice_it_and_nest(system, entities, text):
     result = polyco.resolve(text, system=system, entities=entities, empty_subjects=True)
@@ -113,7 +113,7 @@ def test_all_entities(system, chains):
     assert result.entities[0].type == "organisation"
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", ["fast", *PAPERS])
 def test_hints_find_join_and_gender_people(system, chains):
     hints = [polyco.Person("James Orr", aliases=["Biscuit"], gender="female")]
     result = polyco.resolve("James Orr arrived. Biscuit sat down. She ate.", hints=hints, system=system)
@@ -131,6 +131,7 @@ def test_hints_keep_people_apart(chains):
     [
         {"system": "other"},
         {"entities": "some"},
+        {"system": "fast", "entities": "all"},
         {"algorithm": "hobbs"},
         {"system": "factors", "algorithm": "SR,XX"},
         {"hints": [{"name": "Ann", "gender": "f"}]},

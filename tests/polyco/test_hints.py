@@ -1,12 +1,11 @@
-"""Hints in the systems that the papers' pipeline runs."""
-
 import json
 
 import pytest
 
 import polyco
+from polyco.settings import PAPERS
 
-SYSTEMS = ("tuned", "polyco", "cocktail", "factors")
+SYSTEMS = ("fast", *PAPERS)
 NORA = [polyco.Person("Nora Vale", aliases=["Nora"], gender="female")]
 
 
@@ -35,8 +34,9 @@ def test_an_alias_is_found_after_a_greeting(text, system):
 
 
 @pytest.mark.parametrize("text", ["We met on Nora Street.", "We sailed to Port Nora.", "Dear Nora Byron, it snowed."])
-def test_an_alias_is_not_found_inside_a_longer_name(text):
-    assert "Nora Vale" not in names(text, NORA, system="tuned")
+@pytest.mark.parametrize("system", ["fast", "tuned"])
+def test_an_alias_is_not_found_inside_a_longer_name(text, system):
+    assert "Nora Vale" not in names(text, NORA, system=system)
 
 
 @pytest.mark.parametrize("system", SYSTEMS)
@@ -45,13 +45,15 @@ def test_a_name_can_be_no_person(system):
     hints = [{"name": "Mary Kemp", "type": "thing"}]
     assert "Mary Kemp" in names(text, [], system=system)
     assert names(text, hints, system=system) == ["Ann Lee"]
-    everything = polyco.resolve(text, hints=hints, system=system, entities="all").entities
-    assert [(x.type, len(x.mentions)) for x in everything if x.name == "Mary Kemp"] == [("thing", 2)]
+    if system in PAPERS:
+        everything = polyco.resolve(text, hints=hints, system=system, entities="all").entities
+        assert [(x.type, len(x.mentions)) for x in everything if x.name == "Mary Kemp"] == [("thing", 2)]
 
 
-def test_a_place_does_not_hide_a_person_of_that_name():
+@pytest.mark.parametrize("system", ["fast", "tuned"])
+def test_a_place_does_not_hide_a_person_of_that_name(system):
     text = "Ann Lincoln drove to Lincoln."
-    assert names(text, [polyco.Person("Lincoln", type="place")], system="tuned") == ["Ann Lincoln"]
+    assert names(text, [polyco.Person("Lincoln", type="place")], system=system) == ["Ann Lincoln"]
 
 
 @pytest.mark.parametrize("system", SYSTEMS)

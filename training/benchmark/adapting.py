@@ -21,7 +21,7 @@ from training.core.fit import fit
 from training.core.model import Model
 from training.workspace import SEED, Workspace
 
-_STEPS, _TEXTS = 1200, 40
+_STEPS, _TEXTS = 400, 40
 # The scenes are left out too, since they are filled with clauses from novels.
 _FICTION = ("litbank", "novels", "scenes")
 

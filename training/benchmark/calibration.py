@@ -2,16 +2,17 @@
 
 from polyco.document import Document
 from polyco.settings import LEARNED, Settings
-from polyco.tagger import Models, Tagger
+from polyco.tagger import Tagger
 from training.benchmark.people import SETS, Alignment
 from training.benchmark.tables import calibration_table
 from training.core.calibration import judge_links
+from training.core.contexts import CachingModels
 from training.core.corpora import rows
 from training.workspace import Workspace
 
 
 def measure(workspace: Workspace) -> str:
-    models, keys = Models(workspace.out), [key for name in SETS for key in rows(workspace, name)]
+    models, keys = CachingModels(workspace.out, workspace.work), [key for name in SETS for key in rows(workspace, name)]
     tables = []
     for system in (system for system in workspace.systems if system in LEARNED):
         results = Tagger(Settings(system), models).run([Document(key["id"], key["text"]) for key in keys])

@@ -5,10 +5,11 @@ import random
 from polyco.document import Document, Layout
 from polyco.formats.chains import guess_kind
 from polyco.settings import Settings
-from polyco.tagger import Models, Tagger
+from polyco.tagger import Tagger
 from training import gold
 from training.benchmark.gap import chosen_names, score_gap
 from training.benchmark.tables import table
+from training.core.contexts import CachingModels
 from training.core.labelled import Labelled, Mark
 from training.core.name_lists import NameLists
 from training.core.swaps import swapped
@@ -16,7 +17,11 @@ from training.workspace import SEED, Workspace
 
 
 def measure(workspace: Workspace) -> str:
-    models, keys, names = Models(workspace.out), gold.gap(workspace, "validation"), NameLists(workspace)
+    models, keys, names = (
+        CachingModels(workspace.out, workspace.work),
+        gold.gap(workspace, "validation"),
+        NameLists(workspace),
+    )
     # Poly-co's CRF finds the names to replace, so that no system is measured on its own choice of them.
     found, chance = Tagger(Settings("polyco"), models).run(keys), random.Random(SEED)
     copies = [[_swapped(*pair, names, chance, genders) for pair in zip(keys, found)] for genders in (False, True)]

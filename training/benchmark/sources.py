@@ -19,13 +19,14 @@ from training.core.fit import Source, fit
 from training.core.model import Model
 from training.workspace import SEED, Workspace
 
-_STEPS = 1200
+_STEPS = 400
 _ADDED = {
     "LitBank, GUM, GREC and GAP": ("litbank", "gum", "grec", "gap"),
     "+ swapped names and genders": (),
     "+ scenes and Wikipedia's names": ("scenes", "names"),
+    "+ Wikipedia drafted by `tuned`": ("drafts",),
     "+ taught novels": ("novels",),
-    "+ taught Wikipedia and news": ("wikipedia", "news"),
+    "+ taught Wikipedia, news and GAP": ("wikipedia", "news", "gap completed"),
 }
 
 

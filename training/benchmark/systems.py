@@ -6,19 +6,20 @@ from functools import partial
 from polyco.api import Resolver
 from polyco.document import Document
 from polyco.settings import Settings
-from polyco.tagger import Models, Tagger
+from polyco.tagger import Tagger
 from training import gold
 from training.benchmark.books import score_books
 from training.benchmark.gap import score_gap
 from training.benchmark.people import SETS, Key, PeopleScores, score_people
 from training.benchmark.tables import b_cubed, compare, table
 from training.cases import faults, read_cases
+from training.core.contexts import CachingModels
 from training.core.corpora import rows
 from training.workspace import Workspace
 
 
 def measure(workspace: Workspace) -> str:
-    models = Models(workspace.out)
+    models = CachingModels(workspace.out, workspace.work)
     columns = [_measure(workspace, Tagger(Settings(system), models)) for system in workspace.systems]
     return table(["Measure", *workspace.systems], ([name, *(x[name] for x in columns)] for name in columns[0]))
 
@@ -46,5 +47,6 @@ def _measure(workspace: Workspace, tagger: Tagger) -> dict[str, object]:
     for path in sorted(workspace.corpora.parent.glob("*cases.txt")):
         cases = read_cases(path)
         figures[f"{path.name}, of {len(cases)}"] = sum(not faults(Resolver(tagger), case) for case in cases)
-    books = score_books(workspace, tagger.run)
-    return figures | {"novels: B³ over names": books.b_cubed, "novels: places taken for people %": books.false_people}
+    # Five novels take the transformer a quarter of an hour, and it shares the cast's rules with `fast`.
+    books = ("", "") if tagger.settings.system == "accurate" else score_books(workspace, tagger.run)
+    return figures | dict(zip(("novels: B³ over names", "novels: places taken for people %"), books))

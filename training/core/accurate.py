@@ -8,9 +8,9 @@ from training.core.fit import Source, train
 from training.core.model import Shape
 from training.workspace import Workspace
 
-_STEPS, _RATE = 2200, 2e-3
+_STEPS, _RATE = 1500, 1.5e-3
 # Each scene costs a pass of the transformer, which learns their kinds from few.
-_SCENES = 4000
+_SCENES = 2500
 
 
 def run(workspace: Workspace) -> None:
@@ -20,11 +20,11 @@ def run(workspace: Workspace) -> None:
     known, contexts = examples.load(workspace, "examples"), Contexts(workspace.encoder, workspace.work)
     sources = [
         Source(known["litbank"] + known["litbank swapped"], 3),
-        Source(known["gum"] + known["gum swapped"], 2.2),
+        Source(known["gum"], 2),
         Source(known["gap"] + known["gap swapped"], 3.2),
         Source(known["grec"], 0.8),
         Source(known["scenes"][:_SCENES], 0.8),
     ]
     width = contexts.spec["width"] * len(contexts.spec["layers"])
-    shape = Shape(inputs=256, hidden=160, head=192, node=320, pair=128, shortlist=24, dropout=0.3, contexts=width)
+    shape = Shape(inputs=224, hidden=128, head=160, node=256, pair=128, shortlist=24, dropout=0.3, contexts=width)
     train(workspace, "accurate", shape, sources, _STEPS, _RATE, contexts)

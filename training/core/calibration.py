@@ -10,14 +10,13 @@ from itertools import pairwise
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from polyco.core.parts import Shared, Trained
-from polyco.core.pipeline import Core
+from polyco.core.parts import Trained
 from polyco.core.results import log_odds
 from polyco.document import Document, Mention
-from polyco.model.bundle import Bundle, Part
-from polyco.settings import LEARNED
+from polyco.settings import LEARNED, Settings
+from polyco.tagger import Tagger
 from training.benchmark.people import SETS, Alignment
-from training.core.contexts import Contexts
+from training.core.contexts import CachingModels
 from training.core.corpora import rows
 from training.core.export import UNCALIBRATED
 from training.workspace import Workspace
@@ -28,10 +27,11 @@ _LEAST_LINKS = 15
 
 
 def run(workspace: Workspace) -> None:
-    bundle = Bundle(workspace.out)
-    for system in filter(bundle.has, LEARNED):
+    models = CachingModels(workspace.out, workspace.work)
+    for system in filter(models.bundle.has, LEARNED):
         part = workspace.part(system) | {"calibration": UNCALIBRATED}
-        workspace.save(system, part | {"calibration": calibrate(workspace, Shared(bundle), part)})
+        models.trained[system] = Trained.of(part)
+        workspace.save(system, part | {"calibration": _calibrate(workspace, Tagger(Settings(system), models))})
 
 
 def judge_links(alignment: Alignment) -> Iterator[tuple[Mention, bool]]:
@@ -43,10 +43,9 @@ def judge_links(alignment: Alignment) -> Iterator[tuple[Mention, bool]]:
         yield alignment.ours[later][0], alignment.owner(earlier) == alignment.owner(later)
 
 
-def calibrate(workspace: Workspace, shared: Shared, part: Part) -> dict[str, list[float]]:
-    contexts = part["transformer"] and Contexts(part["transformer"]["name"].rpartition("/")[2], workspace.work)
+def _calibrate(workspace: Workspace, tagger: Tagger) -> dict[str, list[float]]:
     keys = [key for name in SETS for key in rows(workspace, name)]
-    results = Core(shared, Trained.of(part), contexts).run([Document(key["id"], key["text"]) for key in keys])
+    results = tagger.run([Document(key["id"], key["text"]) for key in keys])
     alignments = list(map(Alignment, keys, results))
     links = [pair for alignment in alignments for pair in judge_links(alignment)]
     ranked = [([x.confidence], is_right) for x, is_right in links if x.rule.startswith(_RANKED)]

@@ -9,7 +9,9 @@ import numpy as np
 
 from polyco.atomic import atomic_file
 from polyco.core.columns import Columns, document_ranges
+from polyco.core.parts import Contexts as ContextsOf
 from polyco.core.transformer import Transformer
+from polyco.tagger import Models
 
 # Coreference shows best in the middle layers (Tenney, Das and Pavlick 2019), so the last ones are never run.
 ENCODERS: dict[str, dict[str, Any]] = {
@@ -40,11 +42,11 @@ class Contexts:
         return Transformer(self.spec)
 
     def __call__(self, columns: Columns, first: int, end: int) -> np.ndarray:
-        """For some tokens of one document."""
+        """For some tokens of one document, cut from those of the whole of it, which training reads too."""
         start, stop = columns.document_bounds[columns.document[first] :][:2]
-        return self._of_document(columns, start, stop)[first - start : end - start].astype(np.float32)
+        return self.of_range(columns, start, stop)[first - start : end - start].astype(np.float32)
 
-    def _of_document(self, columns: Columns, first: int, end: int) -> np.ndarray:
+    def of_range(self, columns: Columns, first: int, end: int) -> np.ndarray:
         key = repr((columns.words[first:end], columns.gap[first:end].tolist())).encode("utf-8", "replace")
         path = self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npy"
         if not path.exists():
@@ -53,4 +55,16 @@ class Contexts:
         return np.load(path)
 
     def of_batch(self, columns: Columns) -> np.ndarray:
-        return np.concatenate([self._of_document(columns, a, b) for a, b in document_ranges(columns) if a < b])
+        return np.concatenate([self.of_range(columns, a, b) for a, b in document_ranges(columns) if a < b])
+
+
+class CachingModels(Models):
+    """For measuring: the same texts go through the transformer only once."""
+
+    def __init__(self, folder: Path, work: Path) -> None:
+        super().__init__(folder)
+        self._work = work
+
+    def contexts(self, system: str, folder: str | None, device: str) -> ContextsOf | None:
+        spec = self.trained[system].transformer
+        return Contexts(spec["name"].rpartition("/")[2], self._work).of_range if spec else None

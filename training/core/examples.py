@@ -1,4 +1,4 @@
-"""Stage `examples`: the annotated corpora, their swapped copies and the generated scenes, in the one layout."""
+"""Stage `examples`: the annotated corpora, swapped copies, generated scenes and drafts, in the one layout."""
 
 import random
 from itertools import islice
@@ -11,6 +11,7 @@ from training.core.labelled import Labelled
 from training.core.name_lists import NameLists
 from training.core.scenes import Scenes
 from training.core.swaps import swapped
+from training.core.unlabelled import wikipedia_paragraphs
 from training.workspace import Workspace
 
 Examples = dict[str, list[Labelled]]
@@ -24,10 +25,12 @@ def run(workspace: Workspace) -> None:
         "gap": corpora.gap(workspace),
         "grec": corpora.grec(workspace),
     }
-    # The transformer's vectors are computed once, so its swapped copies are fixed ones.
-    for name, items in list(examples.items()):
-        examples[f"{name} swapped"] = [swapped(item, names, chance, genders=True) for item in items]
+    # The transformer's vectors are computed once, so its swapped copies are fixed ones, and few.
+    for name in ("litbank", "gap"):
+        examples[f"{name} swapped"] = [swapped(item, names, chance, genders=True) for item in examples[name][::2]]
     examples["scenes"] = list(islice(Scenes(workspace, names).generate(seed=1), workspace.size(40_000, 500)))
+    # From the far end, since the transformer labels the first ones.
+    examples["drafts"] = corpora.drafted(workspace, wikipedia_paragraphs(workspace)[-workspace.size(6000, 10) :])
     save(workspace, "examples", examples)
 
 

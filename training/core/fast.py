@@ -10,19 +10,23 @@ from training.core.name_lists import NameLists
 from training.core.swaps import lowered, swapped
 from training.workspace import Workspace
 
-SHAPE = Shape(inputs=128, hidden=112, head=96, node=160, pair=64, shortlist=14, dropout=0.15)
-_STEPS, RATE = 14_000, 4e-3
-# Each source's share of the steps.
-SHARES = {
-    "litbank": 1.2,
-    "gum": 1.2,
-    "gap": 1.0,
-    "grec": 0.4,
-    "novels": 3.0,
-    "wikipedia": 2.6,
-    "news": 0.5,
-    "scenes": 0.9,
-    "names": 0.6,
+SHAPE = Shape(inputs=128, hidden=112, head=96, node=160, pair=64, shortlist=14, dropout=0.2)
+STEPS, RATE = 10_000, 3e-3
+# The many rough labels come first, and the teacher's fewer and better ones take their place.
+_ALWAYS, _EARLY, _LATE = (0.0, 1.0), (0.0, 0.4), (0.4, 1.0)
+# Each source's share of the steps, and when.
+_SHARES = {
+    "litbank": (1.1, _ALWAYS),
+    "gum": (1.0, _ALWAYS),
+    "grec": (0.35, _ALWAYS),
+    "scenes": (0.9, _ALWAYS),
+    "names": (0.7, _ALWAYS),
+    "gap": (0.7, _EARLY),
+    "drafts": (2.8, _EARLY),
+    "gap completed": (1.1, _LATE),
+    "novels": (2.4, _LATE),
+    "wikipedia": (2.2, _LATE),
+    "news": (0.5, _LATE),
 }
 # The shares of texts that get other names, other genders as well, and no capitals.
 _RENAMED, _REGENDERED, _LOWERED = 0.5, 0.25, 0.04
@@ -37,10 +41,13 @@ def sources(workspace: Workspace) -> dict[str, Source]:
         return lowered(item) if chance.random() < _LOWERED else item
 
     known = examples.load(workspace, "examples") | examples.load(workspace, "teach")
-    varied = {name: Source(known.get(name, ()), share, vary) for name, share in SHARES.items()}
-    fixed = {"scenes": known["scenes"], "names": wikipedia_names.read(workspace)}
-    return varied | {name: Source(items, SHARES[name]) for name, items in fixed.items()}
+    known["names"] = wikipedia_names.read(workspace)
+    found = {}
+    for name, (share, during) in _SHARES.items():
+        source = Source(known.get(name, ()), share, during=during if "novels" in known else _ALWAYS)
+        found[name] = source if name in ("scenes", "names") else source._replace(vary=vary)
+    return found
 
 
 def run(workspace: Workspace) -> None:
-    train(workspace, "fast", SHAPE, list(sources(workspace).values()), _STEPS, RATE)
+    train(workspace, "fast", SHAPE, list(sources(workspace).values()), STEPS, RATE)

@@ -17,7 +17,8 @@ from training.core.batches import make_batch
 from training.core.contexts import Contexts
 from training.core.export import to_part
 from training.core.labelled import Labelled
-from training.core.model import Model, Shape
+from training.core.model import HALVES, Model, Shape
+from training.core.optimiser import Optimiser
 from training.workspace import SEED, Workspace, progress
 
 # About 1,500 tokens.
@@ -28,11 +29,15 @@ _WARM_UP = 0.03
 
 
 class Source(NamedTuple):
-    """`share` is its weight in the draw of each step's source. `vary` makes a fresh variant of a text."""
+    """`share` is its weight in the draw of each step's source, while the share of steps done is within `during`.
+
+    `vary` makes a fresh variant of a text.
+    """
 
     items: Sequence[Labelled]
     share: float
     vary: Callable[[Labelled, random.Random], Labelled] = lambda item, chance: item
+    during: tuple[float, float] = (0, 1)
 
 
 def _batches(source: Source, chance: random.Random) -> Iterator[list[Labelled]]:
@@ -77,30 +82,27 @@ def fit(
 ) -> None:
     """Goes on from `checkpoint` if it exists. The rate warms up, then falls in a line to nothing."""
     sources = [source for source in sources if source.items]
-    optimiser = torch.optim.AdamW(model.parameters(), rate, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
+    optimiser = Optimiser(model)
     done = 0
     if checkpoint and checkpoint.exists():
         saved = torch.load(checkpoint, weights_only=True)
         model.load_state_dict(saved["model"])
-        optimiser.load_state_dict(saved["optimiser"])
+        optimiser.restore(saved["optimiser"])
         done = saved["done"]
     chance = random.Random(SEED + done)
     torch.manual_seed(SEED + done)
     torch.set_flush_denormal(True)
     streams = [_batches(source, chance) for source in sources]
     for step in progress(range(done, steps), "steps"):
-        batch = make_batch(next(chance.choices(streams, [source.share for source in sources])[0]), shared)
+        shares = [x.share * (x.during[0] <= step / steps < x.during[1]) for x in sources]
+        batch = make_batch(next(chance.choices(streams, shares)[0]), shared)
         context = contexts(batch.columns) if contexts else None
         if context is not None and not step:
             model.centre[:], model.spread[:] = torch.std_mean(torch.from_numpy(context).float(), dim=0)[::-1]
-        with torch.autocast("cpu", enabled=torch.cpu._is_avx512_bf16_supported()):
+        with torch.autocast("cpu", enabled=HALVES):
             loss = sum(model(batch, context).values()) / len(batch.columns.words)
-        optimiser.param_groups[0]["lr"] = rate * min((step + 1) / (_WARM_UP * steps), (steps - step) / steps)
-        optimiser.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)
-        optimiser.step()
+        optimiser.step(loss, rate * min((step + 1) / (_WARM_UP * steps), (steps - step) / steps))
         if checkpoint and (step + 1) % _CHECKPOINT_STEPS == 0:
             with atomic_file(checkpoint) as stream:
-                torch.save({"model": model.state_dict(), "optimiser": optimiser.state_dict(), "done": step + 1}, stream)
+                torch.save({"model": model.state_dict(), "optimiser": optimiser.state(), "done": step + 1}, stream)
     torch.set_flush_denormal(False)

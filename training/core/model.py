@@ -17,8 +17,12 @@ from training.core.syntax import DEPENDENCIES, TAGS
 from training.core.vectors import WIDTH
 
 STYLES = 2
+# Whether this processor has half-width numbers, which then double the speed.
+HALVES = torch.cpu._is_avx512_bf16_supported()
+_NUMBERS = torch.bfloat16 if HALVES else torch.float32
 _EDGE = _ROUGH = 32
 _EXCLUDED = -1e4
+_OUTPUTS = ("head.out", "roles", "side.")
 # Each task's part in the loss, per token.
 _LOSS_WEIGHTS = {"kind": 1.5, "edge": 0.5, "agreement": 0.7, "side": 0.25, "rough": 0.4, "fine": 1.5}
 # The share of capitalised spellings that lose their vectors, as a rare name has none.
@@ -43,7 +47,7 @@ class _Trainable(Network):
     def __init__(self, weights: dict[str, Tensor], dropout: float) -> None:
         super().__init__(weights)
         self._dropout = dropout
-        self._masks = ((torch.rand(1 << 24) >= dropout) / (1 - dropout)).bfloat16()
+        self._masks = ((torch.rand(1 << 24) >= dropout) / (1 - dropout)).to(_NUMBERS)
 
     def drop(self, values: Tensor) -> Tensor:
         if values.numel() >= len(self._masks):
@@ -61,7 +65,7 @@ class _Trainable(Network):
         table = self.weights[name]
         if len(table) > 256:
             return self.take(table, rows).sum(1)
-        chosen = torch.zeros(len(rows), len(table), dtype=torch.bfloat16)
+        chosen = torch.zeros(len(rows), len(table), dtype=_NUMBERS)
         return _product(chosen.scatter_(1, torch.from_numpy(rows.astype(np.int64)), 1), table)
 
     def dense(self, name: str, inputs: Tensor) -> Tensor:
@@ -73,8 +77,10 @@ class _Trainable(Network):
 
 def _product(inputs: Tensor, weights: Tensor) -> Tensor:
     """oneDNN compiles a kernel for every new shape, which takes longer than the product, so rows are padded."""
+    if not torch.is_autocast_enabled("cpu"):
+        return inputs.float().matmul(weights)
     padded = functional.pad(inputs, (0, 0, 0, -len(inputs) % (64 if len(inputs) < 1024 else 256)))
-    return (padded if torch.is_autocast_enabled("cpu") else padded.float()).matmul(weights)[: len(inputs)]
+    return padded.matmul(weights)[: len(inputs)]
 
 
 def _sizes(shape: Shape) -> tuple[dict[str, tuple[int, int]], dict[str, tuple[int, ...]]]:
@@ -131,7 +137,11 @@ class Model(nn.Module):
         self.register_buffer("spread", torch.ones(shape.contexts))
         self._network = _Trainable(dict(self.weights), shape.dropout)
 
-    def _encode(self, inputs: Tensor, bounds: np.ndarray) -> Tensor:
+    def hidden_matrices(self) -> list[nn.Parameter]:
+        names = (name for name in _sizes(self.shape)[0] if not name.startswith(_OUTPUTS))
+        return [*(self.weights[name] for name in names), *(x for x in self.recurrent.parameters() if x.ndim == 2)]
+
+    def encode(self, inputs: Tensor, bounds: np.ndarray) -> Tensor:
         network, lengths = self._network, np.diff(bounds)
         window, step = np.nonzero(np.arange(lengths.max()) < lengths[:, None])
         steps = np.minimum(np.arange(lengths.max() + -lengths.max() % 8)[:, None], lengths - 1)
@@ -153,7 +163,7 @@ class Model(nn.Module):
         words = network.words(spellings.vectors * is_known[:, None], spellings.features)
         context = None if contexts is None else network.drop((torch.from_numpy(contexts) - self.centre) / self.spread)
         inputs = network.drop(network.inputs(words, columns, slice(None), context))
-        states = self._encode(inputs, columns.window_bounds)
+        states = self.encode(inputs, columns.window_bounds)
         kinds, agreement = network.heads(states, batch.styles)
         sides = (network.dense(name, states) for name in ("side.tags", "roles", "side.names"))
         losses = {

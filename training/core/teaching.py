@@ -1,8 +1,6 @@
 """Stage `teach`: `accurate` labels novels, Wikipedia and news for `fast`. The labels are a model's, not a person's."""
 
-import random
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from polyco.core.chains import MAN as MALE
@@ -15,19 +13,13 @@ from polyco.core.pipeline import Core
 from polyco.model.bundle import Bundle
 from training.core import examples
 from training.core.contexts import Contexts
-from training.core.corpora import rows
 from training.core.labelled import ANY, MAN, NOBODY, SEVERAL, UNKNOWN, WOMAN, Labelled, Mark, Speech
 from training.core.syntax import parse
-from training.wikipedia.articles import Wikipedia
-from training.workspace import SEED, Workspace, progress
+from training.core.unlabelled import news, novel_passages, wikipedia_paragraphs
+from training.workspace import Workspace, progress
 
-# The benchmark measures whole books on these, so nothing is taught from them.
-MEASURED_NOVELS = ("105_", "2641_", "2852_", "541_", "550_")
-# About 1.4 million tokens of fiction and 1 million of Wikipedia: half an hour of the transformer on one core.
-_PASSAGES, _PARAGRAPHS = 900, 5400
-_PASSAGE_CHARACTERS = 6500
-_PRONOUN = re.compile(r"\b(?:[Hh]e|[Hh]is|him|([Ss]he|[Hh]er))\b")
-_FULL_NAME = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+")
+# As many as two cores without a GPU label in half an hour. More would teach more.
+_PASSAGES, _PARAGRAPHS, _NEWS = 250, 2000, 500
 _AGREEMENTS = {MALE: MAN, FEMALE: WOMAN, PLURAL: SEVERAL}
 
 
@@ -40,54 +32,15 @@ def run(workspace: Workspace) -> None:
     texts = {
         "novels": novel_passages(workspace)[: workspace.size(_PASSAGES, 2)],
         "wikipedia": wikipedia_paragraphs(workspace)[: workspace.size(_PARAGRAPHS, 5)],
-        "news": news(workspace),
+        "news": news(workspace)[: workspace.size(_NEWS, 5)],
         # With the rest of its mentions and links filled in.
-        "gap": examples.load(workspace, "examples")["gap"],
+        "gap completed": examples.load(workspace, "examples")["gap"],
     }
     labelled = {name: [label(teacher, item) for item in progress(items, name)] for name, items in texts.items()}
     # Wikipedia's pronouns turn most on grammar, so its texts teach the side tasks too.
     parses = parse((item.text for item in labelled["wikipedia"]), workspace.teacher)
     labelled["wikipedia"] = [replace(x, syntax=rows) for x, rows in zip(labelled["wikipedia"], parses)]
     examples.save(workspace, "teach", labelled)
-
-
-def novel_passages(workspace: Workspace) -> list[Labelled]:
-    """In an order that takes from every book alike."""
-    chance, ranked = random.Random(SEED), []
-    for row in rows(workspace, "novels"):
-        passages = [] if row["id"].startswith(MEASURED_NOVELS) else list(_passages(row["text"]))[2:]
-        ranked += [(rank + chance.random(), text) for rank, text in enumerate(chance.sample(passages, len(passages)))]
-    return [Labelled(text) for _, text in sorted(ranked)]
-
-
-def _passages(text: str) -> Iterator[str]:
-    start = 0
-    while (end := text.find("\n\n", start + _PASSAGE_CHARACTERS)) > 0:
-        if end - start < 2 * _PASSAGE_CHARACTERS:
-            yield text[start:end].strip()
-        start = end
-
-
-def wikipedia_paragraphs(workspace: Workspace) -> list[Labelled]:
-    """Those where a pronoun has several people to choose from. Women are few there, so theirs come first."""
-    chance, ranked = random.Random(SEED), []
-    for article in Wikipedia(workspace).articles():
-        paragraphs = [x for x in article.text.split("\n") if 450 < len(x) < 1800]
-        hard = [x for x in paragraphs if len(_PRONOUN.findall(x)) > 1 and len(set(_FULL_NAME.findall(x))) > 1]
-        for rank, text in enumerate(chance.sample(hard, len(hard))):
-            ranked.append(((rank + chance.random()) / (3 if any(_PRONOUN.findall(text)) else 1), text))
-    return [Labelled(text) for _, text in sorted(ranked)]
-
-
-def news(workspace: Workspace) -> list[Labelled]:
-    """TNE's texts about people. Its chains are untyped and have no possessives, so they only correct the teacher's."""
-    return [
-        Labelled(
-            row["text"], [Mark(m["start"], m["end"], -1, "", x["id"]) for x in row["entities"] for m in x["mentions"]]
-        )
-        for row in rows(workspace, "tne-train")
-        if len(_PRONOUN.findall(row["text"])) > 1
-    ]
 
 
 def label(teacher: Core, item: Labelled) -> Labelled:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from polyco.settings import SYSTEMS
+from polyco.settings import PAPERS
 
 ROWS = [{"id": "a", "text": "Ann Lee sang. She left."}, {"id": "b", "text": ""}, {"id": "c", "text": "Tom Reed ran."}]
 LINES = "".join(json.dumps(row) + "\n" for row in ROWS)
@@ -42,14 +42,14 @@ def test_stored_json_of_format_one_still_opens(cli):
     assert json.loads(cli("score", stored, stored, "--json").stdout)["overall"]["bcub"]["f1"] == 100
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
+@pytest.mark.parametrize("system", ["fast", *PAPERS])
 def test_grec_folders_are_mirrored_and_pass_the_check(cli, samples, tmp_path, system):
     cli("tag", samples / "key", "-o", tmp_path / "run", "--system", system, "--empty-subjects")
     assert files(tmp_path) == [f"run/{name}" for name in files(samples / "input")]
     cli("check", samples / "input", tmp_path / "run")
 
 
-@pytest.mark.parametrize("system, least", [("tuned", 86), ("polyco", 74), ("cocktail", 75), ("factors", 75)])
+@pytest.mark.parametrize("system, least", [("tuned", 86), ("polyco", 82), ("cocktail", 75), ("factors", 75)])
 def test_accuracy_on_grec_dev(cli, corpora, tmp_path, system, least):
     cli("submit", corpora / "grec/dev/input", "-o", tmp_path / "run.zip", "--system", system)
     scores = json.loads(cli("score", corpora / "grec/dev/key", tmp_path / "run.zip", "--json").stdout)

@@ -19,7 +19,7 @@ def copy(tmp_path_factory):
 
 
 def test_bundled_model_is_small_and_credits_its_sources():
-    assert sum(path.stat().st_size for path in DEFAULT_BUNDLE.iterdir()) <= 25_000_000
+    assert sum(path.stat().st_size for path in DEFAULT_BUNDLE.iterdir()) <= 30_000_000
     assert all(source["licence"] for source in Bundle(DEFAULT_BUNDLE).sources)
 
 
@@ -40,7 +40,7 @@ def test_any_damage_is_an_error_or_harmless(copy, data):
         path.write_bytes(original)
 
 
-@pytest.mark.parametrize("name", ["tagger", "lexicon", "ranker-pronouns", "parser-upper"])
+@pytest.mark.parametrize("name", ["tagger", "lexicon", "ranker-pronouns", "parser-upper", "vectors", "fast"])
 def test_a_wrong_part_with_a_right_checksum_is_an_error(tmp_path, name):
     folder = shutil.copytree(DEFAULT_BUNDLE, tmp_path / "bundle")
     part = read_part(folder, name)
@@ -48,13 +48,13 @@ def test_a_wrong_part_with_a_right_checksum_is_an_error(tmp_path, name):
     write_part(folder, name, part | {largest: part[largest][:-1]})
     seal(folder, [])
     with pytest.raises(polyco.ModelError, match=name):
-        polyco.resolve(TEXT, model=folder)
+        polyco.resolve(TEXT, model=folder, system="fast" if name in ("vectors", "fast") else "tuned")
 
 
 def test_newer_format_and_missing_folder(tmp_path):
     with pytest.raises(polyco.ModelError, match="missing"):
         polyco.load(tmp_path)
-    (tmp_path / MANIFEST).write_text(json.dumps({"format_version": 2}))
+    (tmp_path / MANIFEST).write_text(json.dumps({"format_version": 3}))
     with pytest.raises(polyco.ModelError, match="upgrade"):
         polyco.load(tmp_path)
 

@@ -1,0 +1,78 @@
+"""The system `accurate`: its plumbing on a tiny random encoder, and its answers on the real one if that is at hand."""
+
+import json
+import shutil
+import sys
+
+import numpy as np
+import pytest
+
+import polyco
+from polyco.core.columns import read_columns
+from polyco.core.transformer import Transformer
+from polyco.document import Document
+from polyco.tagger import Models
+
+ACCURATE = ("tag", "-", "--system", "accurate")
+
+
+def test_each_token_of_a_long_text_gets_its_own_vector(tiny_encoder):
+    """A word is changed in each window. Its own vector must move most, wherever the windows meet."""
+    folder, spec = tiny_encoder
+    transformer, tokenizer = Transformer(spec, str(folder)), Models().shared.tokenizer
+
+    def vectors(words):
+        return transformer(read_columns([Document("", " ".join(words))], tokenizer), 0, len(words))
+
+    words = ["a"] * 700
+    plain = vectors(words)
+    assert plain.shape == (700, spec["width"])
+    for place in (0, 229, 230, 231, 440, 699):
+        moved = np.abs(vectors([*words[:place], "z", *words[place + 1 :]]) - plain).sum(axis=1)
+        assert moved.argmax() == place
+
+
+def test_workers_load_the_encoder_from_a_folder(cli, tiny_accurate):
+    lines = "".join(json.dumps({"text": f"Ida Brook sang {n} songs. She left. " * 200}) + "\n" for n in range(50))
+    alone = cli(*ACCURATE, *tiny_accurate, stdin=lines).stdout
+    assert len(alone.splitlines()) == 50
+    assert cli(*ACCURATE, *tiny_accurate, "--jobs", 2, stdin=lines).stdout == alone
+
+
+def test_a_missing_extra_is_named(cli, monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    assert '".[accurate]"' in cli(*ACCURATE, stdin="Ida sang.", status=1).stderr
+
+
+def test_no_network_and_no_copy_says_what_to_do(cli, tiny_accurate):
+    errors = cli(*ACCURATE, *tiny_accurate[:2], stdin="Ida sang.", status=1).stderr
+    assert "Connect to the network" in errors and "--encoder" in errors
+
+
+def test_a_wrong_folder_is_named(cli, tiny_encoder, tiny_accurate, tmp_path):
+    for folder in (tmp_path, tmp_path / "missing", tiny_encoder[0]):
+        assert f"{folder}: not a folder that holds" in cli(*ACCURATE, "--encoder", folder, stdin="", status=1).stderr
+    cut = shutil.copytree(tiny_encoder[0], tmp_path / "cut")
+    (cut / "model.safetensors").write_bytes((cut / "model.safetensors").read_bytes()[:-100])
+    assert f"{cut}: not a folder" in cli(*ACCURATE, *tiny_accurate[:3], cut, stdin="", status=1).stderr
+    bare = shutil.copytree(tiny_encoder[0], tmp_path / "bare", ignore=shutil.ignore_patterns("tokenizer*", "vocab*"))
+    assert f"{bare}: not a folder" in cli(*ACCURATE, *tiny_accurate[:3], bare, stdin="", status=1).stderr
+
+
+def test_a_wrong_device_is_named(cli, tiny_accurate):
+    assert "the device 'abacus'" in cli(*ACCURATE, *tiny_accurate, "--device", "abacus", stdin="", status=1).stderr
+    assert "only be chosen for" in cli("tag", "-", "--device", "cuda", stdin="", status=1).stderr
+
+
+def test_the_real_encoder(chains):
+    try:
+        resolver = polyco.load(system="accurate")
+    except polyco.ModelError as error:
+        if "Hugging Face hub" not in str(error):
+            raise
+        pytest.skip("needs the encoder; run `polyco tag --system accurate` once")
+    text = '"I have sold my boat," Ida Brook told the harbour master. He thanked her.'
+    result = resolver(text)
+    assert chains(result) == [["I", "my", "Ida Brook", "her"], ["the harbour master", "He"]]
+    assert [quote.speaker for quote in result.quotes] == [0]
+    assert list(resolver.resolve_many(["Tom ran.", text]))[1].entities == result.entities

@@ -1,0 +1,105 @@
+"""Training the learned core, on texts made here."""
+
+import random
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+import torch
+
+from polyco.core.parts import Trained
+from polyco.core.pipeline import Core
+from polyco.document import Document
+from polyco.tagger import Models
+from training.core import fit, teaching
+from training.core.batches import make_batch
+from training.core.export import from_part, to_part
+from training.core.labelled import MAN, WOMAN, Labelled, Mark
+from training.core.model import Model, Shape
+from training.core.swaps import swapped
+
+MODELS = Models()
+SMALL = Shape(inputs=16, hidden=8, head=16, node=16, pair=8, shortlist=6, dropout=0.0)
+
+
+def labelled(text, *mentions):
+    """From each mention's words, kind, entity and agreement, in text order."""
+    marks, start = [], 0
+    for words, *rest in mentions:
+        start = text.index(words, start)
+        marks.append(Mark(start, start + len(words), start + words.rfind(" ") + 1, *rest))
+        start += len(words)
+    return Labelled(text, marks)
+
+
+STORY = labelled(
+    "Ida Brook met Tom Reed. He gave her his oar.",
+    *(("Ida Brook", "name", 0, WOMAN), ("Tom Reed", "name", 1, MAN), ("He", "pronoun", 1, MAN)),
+    *(("her", "pronoun", 0, WOMAN), ("his", "pronoun", 1, MAN)),
+)
+
+
+def test_a_new_model_learns_its_text_and_tags_it_without_pytorch(chains):
+    torch.manual_seed(0)
+    model = Model(SMALL)
+    with patch.object(fit, "BATCH_CHARACTERS", 100):
+        fit.fit(model, MODELS.shared, [fit.Source([STORY], 1)], 120, 2e-2)
+    (result,) = Core(MODELS.shared, Trained.of(to_part(model, None))).run([STORY.document])
+    assert chains(result) == [["Ida Brook", "her"], ["Tom Reed", "He", "his"]]
+
+
+def test_the_rounded_encoder_follows_the_trained_one(samples):
+    part = MODELS.bundle.load("fast", dict)
+    batch = make_batch([Labelled((samples / "story.txt").read_text(encoding="utf-8")), STORY], MODELS.shared)
+    trained, bounds = Trained.of(part), batch.columns.window_bounds
+    words = trained.network.words(batch.spellings.vectors, batch.spellings.features)
+    inputs = trained.network.inputs(words, batch.columns, slice(None))
+    model = from_part(part | {"shape": part["shape"] | {"dropout": 0.0}})
+    exact = model.encode(torch.from_numpy(inputs), bounds).detach().numpy()
+    assert np.linalg.norm(trained.recurrent(inputs, bounds) - exact) < 0.1 * np.linalg.norm(exact)
+
+
+def test_training_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
+    monkeypatch.setattr(fit, "_CHECKPOINT_STEPS", 2)
+    monkeypatch.setattr(fit, "BATCH_CHARACTERS", 1)
+    drawn = []
+
+    def vary(item, chance):
+        drawn.append(item)
+        if len(drawn) == 6:
+            raise KeyboardInterrupt
+        return item
+
+    def run():
+        fit.fit(Model(SMALL), MODELS.shared, [fit.Source([STORY], 1, vary)], 7, 1e-3, tmp_path / "checkpoint")
+
+    with pytest.raises(KeyboardInterrupt):
+        run()
+    run()
+    # Four of the seven steps were saved.
+    assert len(drawn) == 6 + 3
+
+
+class Names:
+    surnames = ["Oyelaran"]
+    gender_of = {"Ida": "female", "Tom": "male"}.get
+
+    def first(self, gender, chance):
+        return {"female": "Wilhelmina", "male": "Bo"}[gender]
+
+
+def test_swapping_keeps_the_marks_on_their_words():
+    copy = swapped(STORY, Names(), random.Random(0), genders=True)
+    assert [(copy.text[x.start : x.end], x.entity, x.agreement) for x in copy.marks] == [
+        *(("Bo Oyelaran", 0, MAN), ("Wilhelmina Oyelaran", 1, WOMAN), ("She", 1, WOMAN)),
+        *(("him", 0, MAN), ("her", 1, WOMAN)),
+    ]
+
+
+def test_a_key_overrules_the_teacher():
+    teacher = Core(MODELS.shared, MODELS.bundle.load("fast", Trained.of), explain=True)
+    text = "Tom Reed met Paul Iven. He smiled."
+    for name in ("Tom Reed", "Paul Iven"):
+        marks = teaching.label(teacher, labelled(text, (name, "name", 7), ("He", "pronoun", 7))).marks
+        assert [text[x.start : x.end] for x in marks if x.entity == marks[-1].entity] == [name, "He"]
+    assert teaching.label(teacher, Labelled("")).document == Document("", "")
