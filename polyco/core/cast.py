@@ -136,8 +136,10 @@ class _Cast:
         bearers = self._likeliest(form, bearers)
         if len(bearers) > 1:
             self.characters[form] = Character(form, {form: rule}, self._counts[form], bearers=bearers)
+        elif bearers:
+            self._put(form, bearers[0], rule)
         else:
-            self._put(form, bearers[0] if bearers else None, rule)
+            self._put(form, None)
 
     def _answers_to(self, character: Character, form: Form) -> bool:
         first = character.opener.name.words[0]

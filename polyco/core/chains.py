@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from polyco.core.binding import own_subjects
 from polyco.core.cast import HABITUAL
 from polyco.core.columns import Columns
 from polyco.core.nodes import DESCRIBED, NAMED, QUOTATION, SPOKEN_TURN, Nodes
@@ -24,7 +25,13 @@ WEIGHTS = {
     "named in the speech": 0.1,
     "spoke last": 0.4,
     "spoke before last": 1.5,
+    "its own subject": 0.05,
     "nobody": 1.3,
+    "nobody for a description": 1.3,
+    "least link": 0.0,
+    "others": 0.0,
+    "least anchoring": 0.0,
+    "pronouns taken up": 0.3,
     # How sure the network must be of a mention's gender or number for it to count.
     "sure": 0.85,
     # The summed probability with which names must take up an unnamed entity, or another name.
@@ -54,9 +61,11 @@ class Chains:
     merged: dict[int, int] = field(default_factory=dict)
 
 
-def gather(columns: Columns, nodes: Nodes, ranked: Ranked, agreement: np.ndarray, explain: bool) -> Chains:
+def gather(
+    columns: Columns, nodes: Nodes, ranked: Ranked, agreement: np.ndarray, roles: np.ndarray, explain: bool
+) -> Chains:
     """`agreement` has each node's probabilities of being male, female and plural."""
-    return _Gatherer(columns, nodes, ranked, agreement, explain).run()
+    return _Gatherer(columns, nodes, ranked, agreement, explain).run(own_subjects(columns, nodes, roles))
 
 
 class _Gatherer:
@@ -90,7 +99,7 @@ class _Gatherer:
                 row[character.gender == FEMALE] += _STATED * character.count
         return evidence
 
-    def run(self) -> Chains:
+    def run(self, objects: set[int]) -> Chains:
         chains = self._chains
         for node, node_class in enumerate(self._classes):
             if node_class == NAMED:
@@ -98,7 +107,7 @@ class _Gatherer:
             elif node_class == SPOKEN_TURN:
                 entity, rule, confidence, anchoring = self._turn(node)
             else:
-                entity, rule, confidence, anchoring = self._choose(node, node_class)
+                entity, rule, confidence, anchoring = self._choose(node, node_class, node in objects)
                 if self._shown[node] != UNSURE:
                     chains.evidence[entity][self._shown[node]] += 1
             if node_class >= QUOTATION:
@@ -146,7 +155,7 @@ class _Gatherer:
                 self._aliases.append((entity, other, chance))
         return entity, rule, confidence, confidence
 
-    def _choose(self, node: int, node_class: int) -> tuple[int, str, float, float]:
+    def _choose(self, node: int, node_class: int, is_object: bool) -> tuple[int, str, float, float]:
         chains = self._chains
         weights: dict[int, float] = {}
         anchored: dict[int, float] = {}
@@ -168,12 +177,25 @@ class _Gatherer:
             weights[speaker] *= WEIGHTS["I is the speaker"]
         elif speaker in weights and node_class in (YOU, HE, SHE):
             weights[speaker] *= WEIGHTS["another is the speaker"]
-        weights[-1] = self._ranked.nobody[node] * WEIGHTS["nobody"] + 1e-9
+        if is_object and chains.entity[-1] in weights:
+            weights[chains.entity[-1]] *= WEIGHTS["its own subject"]
+        weights[-1] = (
+            self._ranked.nobody[node] * WEIGHTS["nobody for a description" if node_class == DESCRIBED else "nobody"]
+            + 1e-9
+        )
         if self._explain:
             chains.options[node] = weights
         entity = max(weights, key=weights.__getitem__)
         confidence = weights[entity] / sum(weights.values())
-        if entity < 0:
+        if (
+            entity < 0
+            or entity < len(self._numbers)
+            and (node_class <= SHE or node_class == DESCRIBED or WEIGHTS["others"])
+            and (
+                confidence * anchored[entity] / raw[entity] < WEIGHTS["least anchoring"]
+                or confidence < WEIGHTS["least link"]
+            )
+        ):
             return self._new_entity(), "", confidence, 1.0
         is_speaker = node_class == ME and entity == speaker
         rule = "speaker" if is_speaker else "ranker:descriptions" if node_class == DESCRIBED else "ranker:pronouns"
@@ -208,7 +230,11 @@ class _Gatherer:
             best = max(votes, key=votes.__getitem__)
             # A name that stands among the entity's mentions time after time, and seldom takes one up, is another's.
             chances = bisect(places[best], places[entity][-1]) - bisect(places[best], places[entity][0])
-            if votes[best] > max(WEIGHTS["taken up"], sum(votes.values()) / 2, chances * WEIGHTS["share taken up"]):
+            if votes[best] > max(
+                WEIGHTS["pronouns taken up" if self._classes[places[entity][0]] <= SHE else "taken up"],
+                sum(votes.values()) / 2,
+                chances * WEIGHTS["share taken up"],
+            ):
                 self._join(entity, chains.merged.get(best, best))
 
     def _join(self, entity: int, other: int) -> None:

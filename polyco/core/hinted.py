@@ -1,14 +1,19 @@
 """Finds the user's hinted names among the tokens."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from polyco.core.columns import Columns
+from polyco.core.columns import LINE, Columns
 from polyco.core.vocabulary import PLAIN, Spellings
 from polyco.hints import GREETINGS, Person, by_words
+from polyco.text.english import FEMALE, MALE
 from polyco.text.tokens import Tokenizer
+
+# The encoder reads one of these in place of a hinted first name, since a name's usual gender may not be this person's.
+STAND_INS = {MALE: "John", FEMALE: "Mary"}
 
 
 class Hinted(NamedTuple):
@@ -17,6 +22,17 @@ class Hinted(NamedTuple):
     people: dict[int, Person]
     firsts: dict[int, int]
     barred: list[int]
+    # By token, an index into STAND_INS.
+    stand_ins: dict[int, int]
+
+    def disguised(self, columns: Columns) -> Columns:
+        """The text for the encoder. The stand-ins are the last of the spellings."""
+        if not self.stand_ins:
+            return columns
+        words, spelling, names = columns.words.copy(), columns.spelling.copy(), list(STAND_INS.values())
+        for token, number in self.stand_ins.items():
+            words[token], spelling[token] = names[number], len(columns.spellings) + number
+        return replace(columns, words=words, spelling=spelling)
 
 
 class HintFinder:
@@ -26,10 +42,11 @@ class HintFinder:
         self._lengths = sorted({len(words) for words in self._people if words}, reverse=True)
 
     def __call__(self, columns: Columns, spellings: Spellings) -> Hinted:
-        found, words, position = Hinted({}, {}, []), columns.words, 0
+        found, words, position = Hinted({}, {}, [], {}), columns.words, 0
         if not self._people:
             return found
         is_part = (spellings.is_capital & (spellings.word_class == PLAIN))[columns.spelling]
+        goes_on = is_part & (columns.gap < LINE)
         opens = np.array([word in self._first_words for word in columns.spellings])[columns.spelling]
         for start in np.flatnonzero(opens).tolist():
             first, stop = columns.sentence_bounds[columns.sentence[start] :][:2]
@@ -39,12 +56,15 @@ class HintFinder:
                 continue
             person = self._people[tuple(words[start:end])]
             # The alias "Ada" is not a mention within "Ada Street" or "Mary Ada".
-            follows_name = start > first and is_part[start - 1] and spellings.is_namelike[columns.spelling[start - 1]]
-            follows_name = follows_name and words[start - 1].lower() not in GREETINGS
-            if end - start == 1 and (follows_name or end < stop and is_part[end]):
+            follows_name = start > first and is_part[start - 1] and words[start - 1].lower() not in GREETINGS
+            follows_name = follows_name and (start - 1 > first or spellings.female[columns.spelling[start - 1]] > 0)
+            if end - start == 1 and (follows_name or end < stop and goes_on[end]):
                 continue
             position = end
             found.barred.extend(range(start, end - (person.type == "person")))
             if person.type == "person":
                 found.people[end - 1], found.firsts[end - 1] = person, start
+                name = next((token for token in range(start, end) if is_part[token]), start)
+                if person.gender in STAND_INS:
+                    found.stand_ins[name] = list(STAND_INS).index(person.gender)
         return found

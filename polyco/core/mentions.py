@@ -11,6 +11,7 @@ from polyco.core.network import NAME, PRONOUN, ROLES, Network, room_around, soft
 from polyco.core.nodes import Spans
 from polyco.core.parts import Contexts, Trained
 from polyco.core.vocabulary import PLAIN, Spellings
+from polyco.hints import GREETINGS
 
 # The probability at which a word heads a mention. Chosen on the development splits.
 THRESHOLD = 0.45
@@ -67,8 +68,11 @@ def find_mentions(
     head, first, last = tokens.T
     is_kept = _pooled(columns, spellings, chances, could_be_name, head) > THRESHOLD
     is_kept |= (kind != NAME) & (chances[head] > THRESHOLD)
+    _join_split_names(Spans(head, first, last, kind), is_kept, chances, could_be_name)
     for row, token in zip(np.searchsorted(head, list(hinted.people)).tolist(), hinted.people):
-        is_kept[row], kind[row], first[row] = True, NAME, min(first[row], hinted.firsts[token])
+        start = hinted.firsts[token]
+        is_greeted = columns.words[start - 1].lower() in GREETINGS
+        is_kept[row], kind[row], first[row] = True, NAME, start if is_greeted else min(first[row], start)
     spans = _uncrossed(Spans(head[is_kept], first[is_kept], last[is_kept], kind[is_kept]))
     return Found(spans, agreement[is_kept], role[is_kept], np.concatenate([readings[is_kept], speeches]))
 
@@ -102,6 +106,17 @@ def _pooled(
     pooled = chances.copy()
     pooled[uses] = (1 - weight) * chances[uses] + weight * (np.bincount(word, chances[uses]) / counts)[word]
     return pooled[heads]
+
+
+def _join_split_names(spans: Spans, is_kept: np.ndarray, chances: np.ndarray, could_be_name: np.ndarray) -> None:
+    """Two words of one name, as in "Henry Cole Sr.", can both seem to head it. The likelier one takes all of it."""
+    head, first, last, kind = spans
+    names = np.flatnonzero(is_kept & (kind == NAME))
+    a, b = names[:-1], names[1:]
+    is_split = (head[b] == head[a] + 1) & could_be_name[head[a]] & ((first[b] <= head[a]) | (last[a] >= head[b]))
+    for one, two in zip(a[is_split].tolist(), b[is_split].tolist()):
+        first[[one, two]], last[[one, two]] = min(first[one], first[two]), max(last[one], last[two])
+        is_kept[one if chances[head[one]] <= chances[head[two]] or not is_kept[one] else two] = False
 
 
 def _uncrossed(spans: Spans) -> Spans:

@@ -8,7 +8,7 @@ import numpy as np
 from polyco.core.columns import Columns
 from polyco.core.encoders import Recurrent
 from polyco.core.network import Network
-from polyco.core.vocabulary import Vocabulary
+from polyco.core.vocabulary import FEATURES, Vocabulary
 from polyco.model.bundle import Bundle, Part
 from polyco.text.lexicon import Lexicon
 from polyco.text.surface_forms import Aliases
@@ -40,5 +40,7 @@ class Trained:
     @classmethod
     def of(cls, part: Part) -> "Trained":
         weights = {name: part[name].astype(np.float32) for name in part["weights"]}
+        if len(weights["spelling"]) != sum(FEATURES.values()):
+            raise ValueError("its table of spellings has the wrong length")
         graph = Recurrent(part["graph"].tobytes())
         return cls(Network(weights), graph, part["shortlist"], part["transformer"], part["calibration"])

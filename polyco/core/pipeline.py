@@ -8,7 +8,7 @@ import numpy as np
 
 from polyco.core.chains import Chains, gather
 from polyco.core.columns import Columns, read_columns
-from polyco.core.hinted import HintFinder
+from polyco.core.hinted import STAND_INS, HintFinder
 from polyco.core.mentions import find_mentions
 from polyco.core.nodes import Nodes, arrange
 from polyco.core.parts import Contexts, Shared, Trained
@@ -50,9 +50,9 @@ class Core:
         """None if there is nothing to link."""
         if not columns.words:
             return None
-        trained, spellings = self.trained, self.shared.vocabulary(columns.spellings)
+        trained, spellings = self.trained, self.shared.vocabulary([*columns.spellings, *STAND_INS.values()])
         hinted = self._find_hints(columns, spellings)
-        found = find_mentions(trained, self._contexts, columns, spellings, np.array(styles), hinted)
+        found = find_mentions(trained, self._contexts, hinted.disguised(columns), spellings, np.array(styles), hinted)
         if not len(found.readings):
             return None
         nodes = arrange(columns, spellings, found.spans, self.shared.aliases, hinted.people)
@@ -62,6 +62,6 @@ class Core:
         vectors = trained.network.nodes(found.readings[nodes.source], nodes.features)
         del found
         ranked = rank(trained, nodes, vectors)
-        chains = gather(columns, nodes, ranked, agreement, self._explain)
+        chains = gather(columns, nodes, ranked, agreement, roles, self._explain)
         results = Results(columns, spellings, nodes, chains, roles, trained.calibration)
         return Linked(nodes, chains, results, Reasons(trained.network, vectors, nodes, ranked, chains))

@@ -40,7 +40,7 @@ class Reasons:
         if not winners or not losers:
             return (("the wording and context", round(float(lead), 2)),)
         from_pairs = float(np.log(winners / losers))
-        reasons = [("gender, number and who is speaking", lead - from_pairs)]
+        reasons = [("gender, number, grammar and who is speaking", lead - from_pairs)]
         if best is not None and rival is not None:
             pair = Pairs(np.array([node, node]), np.array([best, rival]), np.zeros(2, int))
             theirs, own = pair_features(self._nodes, pair)

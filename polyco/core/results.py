@@ -10,7 +10,7 @@ from polyco.core.chains import MAN, SEVERAL, WOMAN, Chains
 from polyco.core.columns import Columns
 from polyco.core.network import ROLES
 from polyco.core.nodes import DESCRIBED, NAMED, QUOTATION, SPOKEN_TURN, Nodes
-from polyco.core.vocabulary import AND, COMMA, STOP, Spellings
+from polyco.core.vocabulary import AND, COMMA, STOP, THEY, Spellings
 from polyco.document import Candidate, Document, Entity, Mention, Quote
 from polyco.text.english import FEMALE, MALE, UNKNOWN
 
@@ -108,8 +108,11 @@ class Results:
         if hint and hint.gender != UNKNOWN:
             gender = hint.gender
         if is_group and not hint:
+            parts, name = self._parts(entity, numbers), self.name(entity)
+            if parts and all(mention.kind == "pronoun" for mention in mentions):
+                name = " and ".join(self.name(x) for x in sorted(parts, key=numbers.__getitem__))
             return Entity(
-                numbers[entity], self.name(entity), gender, tuple(mentions), "group", self._parts(entity, numbers)
+                numbers[entity], name, gender, tuple(mentions), "group", tuple(sorted(map(numbers.__getitem__, parts)))
             )
         return Entity(numbers[entity], self.name(entity), gender, tuple(mentions))
 
@@ -128,16 +131,27 @@ class Results:
         rule = "first-mention" if not position else "other-name" if chains.entity[node] in chains.merged else rule
         return rule, self._calibration.get(rule, self._calibration["surface form"])[0]
 
-    def _parts(self, entity: int, numbers: dict[int, int]) -> tuple[int, ...]:
+    def _parts(self, entity: int, numbers: dict[int, int]) -> set[int]:
         """The members of "Ann and Tom" are the mentions on either side of the "and", and those listed before them."""
         nodes = self._nodes
         pair = next((node for node in self._members[entity] if self._is_pair[node]), None)
         if pair is None:
-            return ()
+            return self._couple(self._members[entity][0])
         near = range(max(pair - _LONGEST_DESCRIPTION, 0), min(pair + _LONGEST_DESCRIPTION, len(nodes)))
         inside = (x for x in near if nodes.first[pair] <= nodes.first[x] and nodes.last[x] <= nodes.last[pair])
         listed = (x for x in inside if nodes.last[x] == nodes.last[pair] or nodes.next_class[x] in (AND, COMMA))
-        return tuple(sorted({numbers[self.entity[x]] for x in listed if self.entity[x] in numbers} - {numbers[entity]}))
+        return {self.entity[x] for x in listed if self.entity[x] in numbers} - {entity}
+
+    def _couple(self, node: int) -> set[int]:
+        """A "they" with no antecedent stands for the last sentence's people, if those are two named ones."""
+        nodes = self._nodes
+        if self._classes[node] != THEY:
+            return set()
+        near = range(max(node - _LONGEST_DESCRIPTION, 0), node)
+        same = (x for x in near if nodes.document[x] == nodes.document[node] and self._classes[x] < QUOTATION)
+        people = {self.entity[x] for x in same if nodes.sentence[node] - nodes.sentence[x] <= 1}
+        are_named = all(x < len(nodes.characters) and self.agreement(x) != SEVERAL for x in people)
+        return people if len(people) == 2 and are_named else set()
 
     def name(self, entity: int) -> str:
         """The usual one among the fullest names, or else the first description, or else the first pronoun."""

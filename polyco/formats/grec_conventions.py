@@ -4,15 +4,17 @@ import re
 from dataclasses import replace
 
 from polyco.document import Document, Entity, Mention, in_text_order
+from polyco.text.english import PRONOUN_CLASSES
 
 # The core learns each corpus's choice of mentions under a number. This is GREC's.
 GREC_STYLE = 1
 _POSSESSIVE = re.compile(r"['’]s\b|(?<=s)['’](?= )")
+_OWNED = re.compile(r"^(?:[Hh]is|[Hh]er|[Tt]heir) |['’]s ")
 _RELATIVES = ("who", "whom", "whose")
 
 
 def in_grec_spans(document: Document) -> Document:
-    """A possessor takes in its 's, and roles tell appositives and relative pronouns apart."""
+    """Only particular people stay, a possessor takes in its 's, and roles tell appositives and relative pronouns apart."""
 
     def adjusted(mention: Mention, previous: Mention | None) -> Mention:
         if mention.kind != "pronoun" and (mark := _POSSESSIVE.match(document.text, mention.end)):
@@ -22,8 +24,32 @@ def in_grec_spans(document: Document) -> Document:
         is_beside = previous and previous.end <= mention.start <= previous.end + len(", ")
         return replace(mention, role="appositive") if is_beside and mention.kind != "pronoun" else mention
 
-    entities = (replace(x, mentions=tuple(map(adjusted, x.mentions, (None, *x.mentions)))) for x in document.entities)
-    return replace(document, entities=tuple(entities))
+    kept = list(filter(_is_particular, document.entities))
+    numbers: dict[int | None, int] = {entity.id: number for number, entity in enumerate(kept)}
+    entities = (
+        replace(
+            entity,
+            id=numbers[entity.id],
+            mentions=tuple(map(adjusted, entity.mentions, (None, *entity.mentions))),
+            members=tuple(numbers[x] for x in entity.members if x in numbers),
+        )
+        for entity in kept
+    )
+    quotes = (replace(quote, speaker=numbers.get(quote.speaker)) for quote in document.quotes)
+    return replace(document, entities=tuple(entities), quotes=tuple(quotes))
+
+
+def _is_particular(entity: Entity) -> bool:
+    """GREC leaves out people in general. Whoever has no name needs an owner, as "her husband" has, or a he or she."""
+    return bool(entity.members) or any(
+        mention.kind == "name"
+        or mention.kind == "common"
+        and entity.type == "person"
+        and _OWNED.search(mention.text)
+        or len(entity.mentions) > 1
+        and PRONOUN_CLASSES.get(mention.text.lower()) in ("he", "she")
+        for mention in entity.mentions
+    )
 
 
 def with_empty_subjects(document: Document, parsed: Document) -> Document:

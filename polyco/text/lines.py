@@ -50,7 +50,7 @@ def read_lines(text: str, tokens: Tokens) -> Lines:
         has_stopped = previous[-1:] in _STOPS
         if has_stopped and not (is_full and has_blank_lines) or len(previous) > _LONGEST_WRAPPED:
             paragraphs.add(token)
-        elif not is_full and token < count:
+        elif not (is_full or _goes_on(previous, line[0])) and token < count:
             broken.append(token)
         if ":" in line[0] and (token in paragraphs or has_stopped or not is_full):
             label = _LABEL.match(text, line.start(), line.end() + 1)
@@ -67,6 +67,11 @@ def read_lines(text: str, tokens: Tokens) -> Lines:
             end = following if following - first < _LONGEST_TURN else ordered[bisect_right(ordered, first)]
             turns.append(Turn(start, label_end, first, end - 1))
     return Lines(ordered, broken, turns)
+
+
+def _goes_on(previous: str, line: str) -> bool:
+    """A narrow column wraps short. A chat has short lines in lower case too, but no capitals before them."""
+    return line.lstrip()[:1].islower() and not previous.islower()
 
 
 def _is_label(words: list[str]) -> bool:

@@ -1,4 +1,5 @@
 import pickle
+import textwrap
 import unicodedata
 from itertools import product
 from pathlib import Path
@@ -36,7 +37,8 @@ def test_known_failures(resolver, case):
     assert faults(resolver, case) == []
 
 
-def test_cases_reported_against_other_tools(resolver, corpora):
+def test_cases_reported_against_other_tools(corpora):
+    resolver = polyco.load(system="tuned")
     if not (corpora.parent / "cases.txt").exists():
         pytest.skip("no cases.txt beside the corpora")
     assert {case: found for case in read_cases(corpora.parent / "cases.txt") if (found := faults(resolver, case))} == {}
@@ -66,16 +68,17 @@ def test_any_text_gives_spans_that_slice_it_and_nest(system, entities, text):
         CLEAN.replace("'", "’").replace('"hello"', "“hello”"),
         unicodedata.normalize("NFD", CLEAN),
         CLEAN.replace(" ", "\u00a0"),
-        CLEAN.replace(" ", "\r\n"),
+        "\r\n".join(textwrap.wrap(CLEAN, 56)),
         CLEAN.replace("Daniel ", "Daniel\n"),
         CLEAN.replace(". ", ".[12] "),
         CLEAN.replace("He ", "he ").replace("She ", "she "),
         CLEAN.replace("Daniel", "Dan\u00adiel"),
     ],
 )
-def test_text_as_people_save_it(resolver, variant):
+@pytest.mark.parametrize("system", ["fast", "tuned"])
+def test_text_as_people_save_it(system, variant):
     def people(text):
-        entities = resolver.resolve(text).entities
+        entities = polyco.resolve(text, system=system).entities
         return [(x.name, x.gender, [(m.kind, m.rule, m.confidence) for m in x.mentions]) for x in entities]
 
     assert people(variant) == people(CLEAN)

@@ -13,7 +13,7 @@ from training.workspace import Workspace
 SHAPE = Shape(inputs=128, hidden=112, head=96, node=160, pair=64, shortlist=14, dropout=0.2)
 STEPS, RATE = 10_000, 3e-3
 # The many rough labels come first, and the teacher's fewer and better ones take their place.
-_ALWAYS, _EARLY, _LATE = (0.0, 1.0), (0.0, 0.4), (0.4, 1.0)
+_ALWAYS, _EARLY, _LATE = (0.0, 1.0), (0.0, 0.45), (0.45, 1.0)
 # Each source's share of the steps, and when.
 _SHARES = {
     "litbank": (1.1, _ALWAYS),

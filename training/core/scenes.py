@@ -182,9 +182,9 @@ def _parse(source: str, agreements: dict[str, int], chance: random.Random) -> La
             speeches.append(Speech(start, len(text), _PLAYERS.index(opener[1])))
             is_new_sentence = text[-2] == "."
         elif piece == "]":
-            head = stars.pop(len(unclosed), None)
+            star = stars.pop(len(unclosed), None)
             opener, start = unclosed.pop()
-            head = head or start + len(re.sub(r"\S+$", "", text[start:]))
+            head = start + len(re.sub(r"\S+$", "", text[start:])) if star is None else star
             is_pronoun = text[start:].lower() in " ".join([*_PRONOUNS.values(), *_SPEAKING]).lower().split()
             kind = "name" if "!" in opener else "pronoun" if is_pronoun else "common"
             marks.append(Mark(start, len(text), head, kind, _PLAYERS.index(opener[1]), agreements[opener[1]]))

@@ -19,7 +19,8 @@ _OPPOSITE = {a: b for pair in reversed(_PAIRS.split()) for a, b in (pair.split("
 _OPPOSITE |= {"him": "her", "his": "her", "hers": "his", "miss": "mister", "ms": "mr", "madam": "sir", "lady": "lord"}
 _WORD = re.compile(r"[^\W\d_]+")
 # Without a parse, "her" is an object when one of these follows.
-_AFTER_OBJECT = re.compile(r"\s*(?:[^\w\s]|$|(?:to|a|an|the|in|on|at|as|and|that|with|for|from|by|up|of|so|into)\b)")
+_NO_NOUNS = "to a an the in on at as and that with for from by up of so into his her my their some if when about"
+_AFTER_OBJECT = re.compile(rf"\s*(?:[^\w\s]|$|(?:{_NO_NOUNS.replace(' ', '|')})\b)")
 
 
 def swapped(item: Labelled, names: NameLists, chance: random.Random, genders: bool) -> Labelled:

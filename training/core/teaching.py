@@ -19,7 +19,7 @@ from training.core.unlabelled import news, novel_passages, wikipedia_paragraphs
 from training.workspace import Workspace, progress
 
 # As many as two cores without a GPU label in half an hour. More would teach more.
-_PASSAGES, _PARAGRAPHS, _NEWS = 250, 2000, 500
+_PASSAGES, _PARAGRAPHS, _NEWS = 240, 1920, 480
 _AGREEMENTS = {MALE: MAN, FEMALE: WOMAN, PLURAL: SEVERAL}
 
 

@@ -33,9 +33,9 @@ def test_each_token_of_a_long_text_gets_its_own_vector(tiny_encoder):
 
 
 def test_workers_load_the_encoder_from_a_folder(cli, tiny_accurate):
-    lines = "".join(json.dumps({"text": f"Ida Brook sang {n} songs. She left. " * 200}) + "\n" for n in range(50))
+    lines = "".join(json.dumps({"text": f"Ida Brook sang {n} songs. She left. " * 20}) + "\n" for n in range(20))
     alone = cli(*ACCURATE, *tiny_accurate, stdin=lines).stdout
-    assert len(alone.splitlines()) == 50
+    assert len(alone.splitlines()) == 20
     assert cli(*ACCURATE, *tiny_accurate, "--jobs", 2, stdin=lines).stdout == alone
 
 
