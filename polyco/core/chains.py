@@ -20,22 +20,19 @@ MAN, WOMAN, SEVERAL, UNSURE = range(4)
 WEIGHTS = {
     # Added to both counts in "mentions that agree, over mentions of the commonest kind".
     "agreement": 0.15,
-    "I is the speaker": 6.0,
     "another is the speaker": 0.1,
     "named in the speech": 0.1,
     "spoke last": 0.4,
-    "spoke before last": 1.5,
     "its own subject": 0.05,
     "nobody": 1.3,
-    "nobody for a description": 1.3,
-    "least link": 0.0,
-    "others": 0.0,
-    "least anchoring": 0.0,
-    "pronouns taken up": 0.3,
+    "nobody, for a description": 2.5,
+    # Below this probability of the whole way back to a name, a mention starts an unnamed entity instead.
+    "least anchoring": 0.3,
     # How sure the network must be of a mention's gender or number for it to count.
     "sure": 0.85,
     # The summed probability with which names must take up an unnamed entity, or another name.
-    "taken up": 0.5,
+    "taken up": 0.6,
+    "he or she taken up": 0.3,
     "share taken up": 0.5,
     "alias": 0.6,
     # The say of a bearer's share of mentions in who is meant by a surname.
@@ -173,42 +170,39 @@ class _Gatherer:
         speaker = self._speakers.get(speech)
         if node_class == QUOTATION:
             self._weigh_speakers(speech, weights)
-        elif speaker in weights and node_class == ME:
-            weights[speaker] *= WEIGHTS["I is the speaker"]
         elif speaker in weights and node_class in (YOU, HE, SHE):
             weights[speaker] *= WEIGHTS["another is the speaker"]
         if is_object and chains.entity[-1] in weights:
             weights[chains.entity[-1]] *= WEIGHTS["its own subject"]
+        is_described = node_class == DESCRIBED
         weights[-1] = (
-            self._ranked.nobody[node] * WEIGHTS["nobody for a description" if node_class == DESCRIBED else "nobody"]
-            + 1e-9
+            self._ranked.nobody[node] * WEIGHTS["nobody, for a description" if is_described else "nobody"] + 1e-9
         )
         if self._explain:
             chains.options[node] = weights
         entity = max(weights, key=weights.__getitem__)
         confidence = weights[entity] / sum(weights.values())
-        if (
-            entity < 0
-            or entity < len(self._numbers)
-            and (node_class <= SHE or node_class == DESCRIBED or WEIGHTS["others"])
-            and (
-                confidence * anchored[entity] / raw[entity] < WEIGHTS["least anchoring"]
-                or confidence < WEIGHTS["least link"]
-            )
-        ):
+        if entity < 0:
             return self._new_entity(), "", confidence, 1.0
+        anchoring = confidence * anchored[entity] / raw[entity]
+        if (
+            anchoring < WEIGHTS["least anchoring"]
+            and entity < len(self._numbers)
+            and (node_class <= SHE or is_described)
+        ):
+            # One wrong name would carry a whole run of pronouns with it.
+            chains.options.pop(node, None)
+            return self._new_entity(), "too-doubtful", 1 - anchoring, 1.0
         is_speaker = node_class == ME and entity == speaker
-        rule = "speaker" if is_speaker else "ranker:descriptions" if node_class == DESCRIBED else "ranker:pronouns"
-        return entity, rule, confidence, confidence * anchored[entity] / raw[entity]
+        rule = "speaker" if is_speaker else "ranker:descriptions" if is_described else "ranker:pronouns"
+        return entity, rule, confidence, anchoring
 
     def _weigh_speakers(self, speech: int, weights: dict[int, float]) -> None:
         """People take turns, and seldom say their own names."""
         paragraph = self._paragraphs[0][speech]
-        last, before_last = self._spoke_in.get(paragraph - 1), self._spoke_in.get(paragraph - 2)
+        last = self._spoke_in.get(paragraph - 1)
         if last in weights and paragraph not in self._spoke_in:
             weights[last] *= WEIGHTS["spoke last"]
-        if before_last in weights and last not in (None, before_last):
-            weights[before_last] *= WEIGHTS["spoke before last"]
         for entity in self._named_in.get(speech, set()).intersection(weights):
             weights[entity] *= WEIGHTS["named in the speech"]
 
@@ -230,11 +224,8 @@ class _Gatherer:
             best = max(votes, key=votes.__getitem__)
             # A name that stands among the entity's mentions time after time, and seldom takes one up, is another's.
             chances = bisect(places[best], places[entity][-1]) - bisect(places[best], places[entity][0])
-            if votes[best] > max(
-                WEIGHTS["pronouns taken up" if self._classes[places[entity][0]] <= SHE else "taken up"],
-                sum(votes.values()) / 2,
-                chances * WEIGHTS["share taken up"],
-            ):
+            least = WEIGHTS["he or she taken up" if self._classes[places[entity][0]] <= SHE else "taken up"]
+            if votes[best] > max(least, sum(votes.values()) / 2, chances * WEIGHTS["share taken up"]):
                 self._join(entity, chains.merged.get(best, best))
 
     def _join(self, entity: int, other: int) -> None:

@@ -8,9 +8,9 @@ import numpy as np
 from polyco.core.columns import Columns
 
 # Windows of about the same length that are encoded together.
-_TOGETHER = 16
+_TOGETHER = 12
 # The windows of one document that a transformer reads in one go, and the tokens whose vectors are held at once.
-_GROUP, _BLOCK = 16, 4096
+_GROUP, _BLOCK = 16, 8192
 
 
 class Recurrent:

@@ -14,7 +14,7 @@ from polyco.core.vocabulary import PLAIN, Spellings
 from polyco.hints import GREETINGS
 
 # The probability at which a word heads a mention. Chosen on the development splits.
-THRESHOLD = 0.45
+THRESHOLD = 0.55
 # A capitalised word is kept in view down to this probability, since its other uses may show it to be a name.
 _DOUBTFUL = 0.03
 # The weight of a name's other uses against the one in hand, approached as they grow many.

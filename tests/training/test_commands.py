@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -19,7 +20,12 @@ def test_quick_mode_from_start_to_finish(corpora, tmp_path):
     options = ["--quick", "--corpora", corpora, "-o", tmp_path / "model", "--work", tmp_path / "work"]
     run(train, *options)
     text = "John Smith was born in 1950. He lives in London."
-    assert [m.text for m in polyco.resolve(text, model=tmp_path / "model").entities[0].mentions] == ["John Smith", "He"]
+    (person,) = polyco.resolve(text, model=tmp_path / "model", system="tuned").entities
+    assert [mention.text for mention in person.mentions] == ["John Smith", "He"]
+    # So few steps teach the core too little to find a name unaided.
+    hinted = polyco.resolve(text, model=tmp_path / "model", system="fast", hints=["John Smith"])
+    assert hinted.entities[0].name == "John Smith"
+    assert "GAP feminine" in (tmp_path / "model/CARD.md").read_text(encoding="utf-8")
     before = json.loads((tmp_path / "model/manifest.json").read_text())
     run(train, "tagger", "names", "mentions", *options)
     assert json.loads((tmp_path / "model/manifest.json").read_text()) == before
@@ -31,21 +37,53 @@ def test_a_stage_names_what_it_lacks(tmp_path):
     assert "run the 'articles' stage" in run(train, "sentences", *options, status=1)
 
 
-@pytest.mark.parametrize("name", ["grec", "conll"])
-def test_adapting_learns_the_users_conventions(cli, tmp_path, name):
-    """The key is Poly-co's output, which leaves titles and descriptions out of mentions."""
+def test_training_goes_on_after_the_stage_that_was_interrupted(tmp_path, monkeypatch):
+    ran = []
+
+    def stage(name):
+        ran.append(name)
+        if ran == ["training.sentences", "training.wordnet"]:
+            raise KeyboardInterrupt
+        return SimpleNamespace(run=lambda workspace: None)
+
+    monkeypatch.setattr("training.__main__.importlib", SimpleNamespace(import_module=stage))
+    arguments = ["sentences", "wordnet", "-o", tmp_path / "model", "--work", tmp_path / "work"]
+    run(train, *arguments, status=1)
+    assert "sentences: kept" in run(train, *arguments)
+    assert ran == ["training.sentences", "training.wordnet", "training.wordnet"]
+
+
+def write_key(path, first_word):
+    """Each text's name is marked from `first_word`: 2 takes in "the young painter", and 5 does not. It has no types."""
     people = ["Ann Lee", "Mary Holt", "Susan Crane", "Ruth Adler", "Laura Finch"] * 12
-    rows = (json.dumps({"id": n, "text": f"We thanked the young painter {x}. She left."}) for n, x in enumerate(people))
-    cli("tag", "-", "--system", "polyco", "--format", name, "-o", tmp_path / "key", stdin="\n".join(rows))
-    table = run(adapt.main, tmp_path / "key", "-o", tmp_path / "mine").splitlines()
-    before, after = (float(line.split()[-1]) for line in table if line.startswith(("before", "after")))
-    assert after > before
-    result = polyco.resolve("We thanked the young painter Jane Reed. She left.", model=tmp_path / "mine")
-    assert result.entities[0].mentions[0].text == "Jane Reed"
-    assert "already exists" in run(adapt.main, tmp_path / "key", "-o", tmp_path / "mine", status=1)
+    texts = ([f"Critics praised the young painter {x} .".split(), ["She", "left", "."]] for x in people)
+    clusters = [[[first_word, 6], [8, 8]]]
+    path.write_text(
+        "\n".join(json.dumps({"doc_key": f"d{n}", "sentences": x, "clusters": clusters}) for n, x in enumerate(texts))
+    )
+    return path
 
 
-def test_the_docs_hold_the_bundled_models_figures(corpora, request):
+@pytest.mark.parametrize("system", [[], ["--system", "tuned"]], ids=["fast", "tuned"])
+def test_adapting_learns_the_users_conventions(tmp_path, system):
+    arguments = [write_key(tmp_path / "key.jsonlines", 5), "-o", tmp_path / "mine", *system]
+    table = run(adapt.main, *arguments)
+    before, after = (float(line.split()[-1]) for line in table.splitlines() if line.startswith(("before", "after")))
+    assert after > before and "WORSE" not in table
+    text = "Critics praised the young painter Jane Reed. She left."
+    result = polyco.resolve(text, model=tmp_path / "mine", system=system[-1] if system else None)
+    assert [mention.text for mention in result.entities[0].mentions] == ["Jane Reed", "She"]
+    assert "already exists" in run(adapt.main, *arguments, status=1)
+
+
+def test_a_worse_model_is_called_worse(tmp_path):
+    key, dev = write_key(tmp_path / "key.jsonlines", 5), write_key(tmp_path / "dev.jsonlines", 2)
+    printed = run(adapt.main, key, "--dev", dev, "-o", tmp_path / "mine")
+    assert "WORSE" in printed and "WORSE" in (tmp_path / "mine/CARD.md").read_text(encoding="utf-8")
+
+
+def test_the_docs_hold_the_papers_figures(corpora, request):
+    """The core's figures move a little with the processor's rounding, and other tests hold floors under them."""
     figures = (request.config.rootpath / "docs/figures.md").read_text(encoding="utf-8")
-    printed = run(benchmark, "names", "syntax", "systems", "errors", "heuristics", "factors", "--corpora", corpora)
+    printed = run(benchmark, "names", "syntax", "errors", "heuristics", "factors", "--corpora", corpora)
     assert [line for line in printed.splitlines() if line.startswith("|") and line not in figures] == []

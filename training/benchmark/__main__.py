@@ -15,7 +15,7 @@ SECTIONS = (
     *("stages", "longer", "errors", "names", "syntax", "heuristics", "factors"),
 )
 # These train, from what `python -m training` left in --work, and only run when they are named.
-ON_REQUEST = ("sources", "adapting")
+ON_REQUEST = ("encoders", "sources", "adapting")
 
 
 @click.command(epilog="Sections: " + ", ".join(SECTIONS + ON_REQUEST))

@@ -19,7 +19,7 @@ from training.core.fit import Source, fit
 from training.core.model import Model
 from training.workspace import SEED, Workspace
 
-_STEPS = 400
+_STEPS = 250
 _ADDED = {
     "LitBank, GUM, GREC and GAP": ("litbank", "gum", "grec", "gap"),
     "+ swapped names and genders": (),

@@ -8,7 +8,7 @@ from training.core.fit import Source, train
 from training.core.model import Shape
 from training.workspace import Workspace
 
-_STEPS, _RATE = 1500, 1.5e-3
+_STEPS, RATE = 1500, 1.5e-3
 # Each scene costs a pass of the transformer, which learns their kinds from few.
 _SCENES = 2500
 
@@ -25,6 +25,9 @@ def run(workspace: Workspace) -> None:
         Source(known["grec"], 0.8),
         Source(known["scenes"][:_SCENES], 0.8),
     ]
+    train(workspace, "accurate", shape_for(contexts), sources, _STEPS, RATE, contexts)
+
+
+def shape_for(contexts: Contexts) -> Shape:
     width = contexts.spec["width"] * len(contexts.spec["layers"])
-    shape = Shape(inputs=224, hidden=128, head=160, node=256, pair=128, shortlist=24, dropout=0.3, contexts=width)
-    train(workspace, "accurate", shape, sources, _STEPS, _RATE, contexts)
+    return Shape(inputs=224, hidden=128, head=160, node=256, pair=128, shortlist=24, dropout=0.3, contexts=width)
