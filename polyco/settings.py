@@ -8,8 +8,6 @@ from polyco.hints import Person
 LEARNED = ("fast", "accurate")
 PAPERS = ("tuned", "polyco", "cocktail", "factors")
 SYSTEMS = LEARNED + PAPERS
-# It follows GREC's marking more closely than `fast` does; docs/figures.md has both scores.
-GREC_SYSTEM = "tuned"
 
 
 @dataclass(frozen=True)

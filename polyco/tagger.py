@@ -1,4 +1,4 @@
-"""Picks the system for each document, and runs it. The core and the papers meet only here."""
+"""Picks the system, and runs it. The core and the papers meet only here."""
 
 import gc
 from collections.abc import Callable, Iterator, Sequence
@@ -18,7 +18,7 @@ from polyco.errors import InputError, ModelError
 from polyco.formats.grec_conventions import GREC_STYLE, in_grec_spans, with_empty_subjects
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
 from polyco.model.bundle import DEFAULT_BUNDLE, Bundle
-from polyco.settings import GREC_SYSTEM, LEARNED, Settings
+from polyco.settings import LEARNED, Settings
 from polyco.text.tokens import token_spans, tokens_of
 
 if TYPE_CHECKING:
@@ -63,27 +63,18 @@ class Tagger:
         """Fails at once on a bad model or setting."""
         self.settings = settings
         self.models = models or Models(None if settings.model is None else Path(settings.model))
+        # Unless one is named, `fast`; but `tuned` for the options that need a parser, and for older bundles.
+        is_served = not (settings.needs_trees or settings.empty_subjects) and self.models.bundle.has("fast")
+        self.system = settings.system or ("fast" if is_served else "tuned")
         self._runner = cache(self._start)
-        self._runner(self.system_for("text"))
-
-    def system_for(self, input_format: str) -> str:
-        """Unless one is named, `fast`; but `tuned` for GREC, for the options that need it, and for older bundles."""
-        settings = self.settings
-        if settings.needs_trees or settings.empty_subjects or not self.models.bundle.has("fast"):
-            return settings.system or "tuned"
-        return settings.system or (GREC_SYSTEM if input_format == "grec" else "fast")
+        self._runner(self.system)
 
     def run(self, documents: Sequence[Document], tokens: bool = False, roles: bool = False) -> list[Document]:
         """The documents with their entities. Some formats also need their `tokens`, or GREC's `roles` and spans."""
         if any(len(document.text) > MAX_DOCUMENT_CHARACTERS for document in documents):
             raise InputError(f"the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
-        systems = [self.system_for(document.layout.format) for document in documents]
         with _collector_paused():
-            results = {
-                name: iter(self._runner(name)([x for x, own in zip(documents, systems) if own == name], tokens, roles))
-                for name in set(systems)
-            }
-        return [next(results[name]) for name in systems]
+            return self._runner(self.system)(documents, tokens, roles) if documents else []
 
     def _start(self, system: str) -> Run:
         settings, models = self.settings, self.models

@@ -35,7 +35,7 @@ _HELD_OUT_EVERY = 5
 @click.option("--dev", metavar="KEY", help="Documents to measure on. Default: every fifth is held out.")
 @click.option("--model", type=click.Path(path_type=Path), default=DEFAULT_BUNDLE, help="The bundle to start from.")
 @encoding_option
-@click.option("--system", type=click.Choice(["fast", "tuned"]), help="Default: the one that would tag these documents.")
+@click.option("--system", type=click.Choice(["fast", "tuned"]), help="Default: fast, if the bundle has it.")
 def main(keys: tuple[str, ...], out: Path, dev: str | None, model: Path, encoding: str, system: str | None) -> None:
     """Go on training a model on KEY: GREC, CoNLL-2012, CoNLL-U, jsonlines or polyco JSON."""
     with user_errors():
@@ -43,7 +43,7 @@ def main(keys: tuple[str, ...], out: Path, dev: str | None, model: Path, encodin
             raise InputError(f"{out}: already exists; name a new folder")
         base = Models(model)
         documents = _people(base, [document for key in keys for document in gold.read_keys(key, encoding)])
-        system = Tagger(Settings(system), base).system_for(documents[0].layout.format)
+        system = Tagger(Settings(system), base).system
         if dev:
             training, held_out = documents, _people(base, gold.read_keys(dev, encoding))
         else:

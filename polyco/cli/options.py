@@ -25,7 +25,9 @@ encoding_option = click.option(
     "--encoding", default="utf-8", show_default=True, callback=_known_encoding, help="Of every input but XML."
 )
 _SYSTEM_OPTIONS: list[Decorator] = [
-    click.option("--system", type=click.Choice(SYSTEMS), help="Default: fast, but tuned for GREC input."),
+    click.option(
+        "--system", type=click.Choice(SYSTEMS), help="Default: fast, or tuned for options that need a parser."
+    ),
     click.option("--model", metavar="DIR", help="A model bundle to use in place of the bundled one."),
     click.option("--encoder", metavar="DIR", help="For --system accurate: a folder with its pretrained encoder."),
     click.option("--device", default="cpu", show_default=True, help="For --system accurate: such as cuda or mps."),

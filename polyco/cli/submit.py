@@ -18,7 +18,7 @@ from polyco.corpus.shards import start_job
 from polyco.errors import InputError
 from polyco.formats.sources import RUN_MANIFEST, find_sources
 from polyco.scoring.check import check_run
-from polyco.settings import GREC_SYSTEM
+from polyco.tagger import Tagger
 from polyco.version import __version__
 from polyco.views.terminal import printable
 
@@ -64,7 +64,7 @@ def submit(inputs: str, out: Path, encoding: str, **options: Any) -> None:
             "format_version": MANIFEST_VERSION,
             "polyco_version": __version__,
             "model_checksum": job.model_checksum,
-            "settings": asdict(settings) | {"system": settings.system or GREC_SYSTEM} | folders,
+            "settings": asdict(settings) | {"system": Tagger(settings).system} | folders,
             "files": _checked(inputs, str(run)),
         }
         (run / RUN_MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")

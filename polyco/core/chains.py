@@ -26,8 +26,6 @@ WEIGHTS = {
     "its own subject": 0.05,
     "nobody": 1.3,
     "nobody, for a description": 2.5,
-    # Below this probability of the whole way back to a name, a mention starts an unnamed entity instead.
-    "least anchoring": 0.3,
     # How sure the network must be of a mention's gender or number for it to count.
     "sure": 0.85,
     # The summed probability with which names must take up an unnamed entity, or another name.
@@ -185,14 +183,6 @@ class _Gatherer:
         if entity < 0:
             return self._new_entity(), "", confidence, 1.0
         anchoring = confidence * anchored[entity] / raw[entity]
-        if (
-            anchoring < WEIGHTS["least anchoring"]
-            and entity < len(self._numbers)
-            and (node_class <= SHE or is_described)
-        ):
-            # One wrong name would carry a whole run of pronouns with it.
-            chains.options.pop(node, None)
-            return self._new_entity(), "too-doubtful", 1 - anchoring, 1.0
         is_speaker = node_class == ME and entity == speaker
         rule = "speaker" if is_speaker else "ranker:descriptions" if is_described else "ranker:pronouns"
         return entity, rule, confidence, anchoring

@@ -71,7 +71,7 @@ def find_mentions(
     _join_split_names(Spans(head, first, last, kind), is_kept, chances, could_be_name)
     for row, token in zip(np.searchsorted(head, list(hinted.people)).tolist(), hinted.people):
         start = hinted.firsts[token]
-        is_greeted = columns.words[start - 1].lower() in GREETINGS
+        is_greeted = columns.words[start - 1].lower() in GREETINGS or start == token and could_be_name[start - 1]
         is_kept[row], kind[row], first[row] = True, NAME, start if is_greeted else min(first[row], start)
     spans = _uncrossed(Spans(head[is_kept], first[is_kept], last[is_kept], kind[is_kept]))
     return Found(spans, agreement[is_kept], role[is_kept], np.concatenate([readings[is_kept], speeches]))

@@ -120,7 +120,7 @@ class Results:
         """The rule that put the node in its entity, and its confidence."""
         chains = self._chains
         rule = chains.rule[node]
-        if rule in ("", "too-doubtful") and chains.entity[node] in chains.merged:
+        if not rule and chains.entity[node] in chains.merged:
             return "later-name", self._calibration["later-name"][0]
         if not rule:
             return "first-mention" if self._classes[node] == DESCRIBED else "no-antecedent", self._confidence[node]

@@ -14,7 +14,7 @@ _RELATIVES = ("who", "whom", "whose")
 
 
 def in_grec_spans(document: Document) -> Document:
-    """Only particular people stay, a possessor takes in its 's, and roles tell appositives and relative pronouns apart."""
+    """Only particular people stay, a possessor takes in its 's, and appositives and relatives get their roles."""
 
     def adjusted(mention: Mention, previous: Mention | None) -> Mention:
         if mention.kind != "pronoun" and (mark := _POSSESSIVE.match(document.text, mention.end)):

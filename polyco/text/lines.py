@@ -9,6 +9,7 @@ from polyco.text.tokens import Tokens
 # Hard-wrapped prose has lines between these lengths. Project Gutenberg wraps at 60 to 75, and mail at 72 to 80.
 _SHORTEST_WRAPPED, _LONGEST_WRAPPED = 50, 100
 _LINE = re.compile(r"[^\r\n]+")
+_WRAP = re.compile(r"\n(?<=[^.?!:\n]{3}\n)[a-z]+ ")
 _LABEL = re.compile(
     r"""[ \t>*-]* (?:[\[(]?\d[\d:.]+[\])]?[ \t]+)?                # a bullet, a time
     ( [^\W\d_][\w.'’-]{0,30} (?:[ ][\w.'’-]{1,30}){0,4} )
@@ -42,13 +43,13 @@ def read_lines(text: str, tokens: Tokens) -> Lines:
     paragraphs = {0, count, *tokens.paragraph_starts}
     if "\n" not in text and "\r" not in text:
         return Lines(sorted(paragraphs), [], [])
-    has_blank_lines = len(paragraphs) > 2
+    may_wrap = len(paragraphs) > 2 or bool(_WRAP.search(text))
     broken, labels, previous = [], [], ""
     for line in _LINE.finditer(text):
         token = bisect_left(tokens.starts, line.start())
         is_full = _SHORTEST_WRAPPED <= len(previous) <= _LONGEST_WRAPPED
         has_stopped = previous[-1:] in _STOPS
-        if has_stopped and not (is_full and has_blank_lines) or len(previous) > _LONGEST_WRAPPED:
+        if has_stopped and not (is_full and may_wrap) or len(previous) > _LONGEST_WRAPPED:
             paragraphs.add(token)
         elif not (is_full or _goes_on(previous, line[0])) and token < count:
             broken.append(token)

@@ -27,8 +27,9 @@ TEXTS = st.one_of(
 
 
 @pytest.mark.parametrize("case", read_cases(DATA / "cases.txt"))
-def test_small_cases(resolver, case):
-    assert faults(resolver, case) == []
+@pytest.mark.parametrize("system", ["fast", "tuned"])
+def test_small_cases(system, case):
+    assert faults(polyco.load(system=system), case) == []
 
 
 @pytest.mark.xfail(strict=True)

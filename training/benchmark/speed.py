@@ -39,7 +39,7 @@ class _Runs:
 
 def speed_sets(workspace: Workspace) -> dict[str, list[str]]:
     novels = sorted((row["text"] for row in rows(workspace, "novels")), key=len)
-    return {"GAP development": [x.text for x in gold.gap(workspace, "development")], "novels": novels[12:40:9]}
+    return {"GAP development": [x.text for x in gold.gap(workspace, "development")], "novels": novels[12:30:9]}
 
 
 def measure(workspace: Workspace) -> str:
@@ -76,7 +76,7 @@ def _rates(runs: _Runs, sets: dict[str, list[str]]) -> str:
 def _scaling(workspace: Workspace, runs: _Runs, sets: dict[str, list[str]]) -> Iterator[list[object]]:
     snippets = sets["GAP development"]
     novels = [row["text"] for row in rows(workspace, "novels")]
-    corpus = snippets * 16
+    corpus = snippets * 8
     one = runs.polyco(corpus)
     output = (runs.scratch / "out.jsonl").read_bytes()
     two = runs.polyco(corpus, "--jobs", "2")
@@ -88,7 +88,7 @@ def _scaling(workspace: Workspace, runs: _Runs, sets: dict[str, list[str]]) -> I
     # GAP's snippets joined into one text bring new people with every paragraph.
     crowd = "\n\n".join(random.Random(SEED).sample(snippets, len(snippets))).split(" ")
     for name, text in ((f"a book of {_BOOK_WORDS:,} words", words[:_BOOK_WORDS]), ("GAP as one text", crowd)):
-        tenth, whole = (runs.polyco([" ".join(x)], repeats=_REPEATS) for x in (text[: len(text) // 10], text))
+        tenth, whole = (runs.polyco([" ".join(x)]) for x in (text[: len(text) // 10], text))
         ratio = (whole.cpu - idle) / (tenth.cpu - idle)
         yield [f"{name}, against its first tenth", f"{ratio:.1f}× the time; {whole.wall:.1f} s, {whole.memory:.0f} MB"]
     if "accurate" in workspace.systems:

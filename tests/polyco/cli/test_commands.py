@@ -49,7 +49,9 @@ def test_grec_folders_are_mirrored_and_pass_the_check(cli, samples, tmp_path, sy
     cli("check", samples / "input", tmp_path / "run")
 
 
-@pytest.mark.parametrize("system, least", [("tuned", 86), ("polyco", 82), ("cocktail", 75), ("factors", 75)])
+@pytest.mark.parametrize(
+    "system, least", [("fast", 89), ("tuned", 86), ("polyco", 82), ("cocktail", 75), ("factors", 75)]
+)
 def test_accuracy_on_grec_dev(cli, corpora, tmp_path, system, least):
     cli("submit", corpora / "grec/dev/input", "-o", tmp_path / "run.zip", "--system", system)
     scores = json.loads(cli("score", corpora / "grec/dev/key", tmp_path / "run.zip", "--json").stdout)
@@ -64,7 +66,7 @@ def test_real_grec_files_give_valid_runs(cli, corpora, tmp_path, folder):
 def test_submit_writes_a_manifest_or_nothing(cli, samples, model, tmp_path):
     cli("submit", samples / "input", "-o", tmp_path / "run.zip")
     manifest = json.loads(zipfile.ZipFile(tmp_path / "run.zip").read("manifest.json"))
-    assert (manifest["model_checksum"], manifest["settings"]["system"]) == (model.bundle.checksum, "tuned")
+    assert (manifest["model_checksum"], manifest["settings"]["system"]) == (model.bundle.checksum, "fast")
     cli("check", samples / "input", tmp_path / "run.zip")
     (shutil.copytree(samples / "input", tmp_path / "in") / "bad.xml").write_text("<GREC-ITEM>")
     cli("submit", tmp_path / "in", "-o", tmp_path / "other.zip", status=1)

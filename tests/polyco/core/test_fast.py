@@ -1,5 +1,6 @@
 """The default system, as users see it."""
 
+import re
 import subprocess
 import sys
 
@@ -8,7 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import polyco
+from polyco.settings import Settings
+from polyco.tagger import Tagger
+from training.benchmark.systems import on_people
 from training.cases import faults, read_cases
+from training.core.corpora import rows
+from training.workspace import Workspace
 
 PIECES = [
     "Ida Brook rowed out to her father's boat.",
@@ -86,3 +92,20 @@ def test_tagging_loads_no_training_library_and_no_parser():
     script = "import sys, polyco; polyco.resolve('Ida sang.'); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert not {"torch", "transformers", "nltk", "sklearn", "polyco.papers.pipeline"}.intersection(loaded)
+
+
+@pytest.mark.parametrize("name, least, most_wrong", [("litbank-dev", 67, 14), ("gum-dev", 60, 14)])
+def test_accuracy_on_people(corpora, tmp_path, name, least, most_wrong):
+    scores = on_people(Tagger(Settings()), rows(Workspace(corpora, tmp_path, tmp_path), name))
+    assert scores.conll >= least and scores.wrong <= most_wrong and scores.names_found >= 92
+
+
+def test_an_object_is_not_its_own_subject(resolver, chains):
+    assert ["Mark Dale", "Dale"] in chains(resolver("Mark Dale met Paul Iven. Dale defended him."))
+
+
+def test_grec_output_keeps_to_particular_people(cli):
+    text = "Ida Brook's aunt sold fish to tourists."
+    assert "tourists" in cli("tag", "-", "--format", "mentions", stdin=text).stdout
+    marked = re.findall(r"<REFEX[^>]*>([^<]*)", cli("tag", "-", "--format", "grec", stdin=text).stdout)
+    assert "Ida Brook's" in marked and "tourists" not in marked
