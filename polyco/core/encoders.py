@@ -31,7 +31,8 @@ class Recurrent:
     def __call__(self, inputs: np.ndarray, bounds: np.ndarray) -> np.ndarray:
         """`bounds` are those of the windows that `inputs` covers."""
         firsts, lengths = bounds[:-1] - bounds[0], np.diff(bounds).astype(np.int32)
-        order, parts, places = np.argsort(lengths, kind="stable"), [], np.empty(len(inputs), np.intp)
+        order, places = np.argsort(lengths, kind="stable"), np.empty(len(inputs), np.intp)
+        parts: list[np.ndarray] = []
         for windows in np.array_split(order, -(-len(order) // _TOGETHER)):
             steps = np.arange(lengths[windows[-1]])[:, None]
             tokens, is_real = firsts[windows] + steps, steps < lengths[windows]

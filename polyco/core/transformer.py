@@ -75,7 +75,7 @@ class Transformer:
             window = [self._tokenizer.cls_token_id, *ids[start : start + _WINDOW], self._tokenizer.sep_token_id]
             with torch.inference_mode():
                 states = self._model(torch.tensor([window], device=self._model.device), output_hidden_states=True)
-                groups = [sum(states.hidden_states[n][0].float() for n in group) / len(group) for group in self._layers]
+                groups = [torch.stack([states.hidden_states[n][0].float() for n in x]).mean(0) for x in self._layers]
                 kept.append(torch.cat(groups, dim=1)[1 + done - start : 1 + stop - start].cpu().numpy())
             done = stop
         vectors = np.concatenate(kept)

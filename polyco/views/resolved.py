@@ -11,7 +11,7 @@ from polyco.errors import InputError
 from polyco.views.edits import Edit, edit_record, edited
 
 # The least `name_confidence` that is acted on by default. docs/figures.md has the curve that it was chosen from.
-CAUTIOUS_CONFIDENCE = 0.8
+CAUTIOUS_CONFIDENCE = 0.9
 UNITS = ("sentence", "paragraph")
 _SENTENCE_OPENING = re.compile(r"""(?:^|[.!?:]["”’')]*\s|\n\s*\n|["“‘])\s*$""")
 # Between a subject and its object there is room for little but the verb: "Ann had quickly given her".

@@ -17,7 +17,7 @@ from training.core.fit import Source, fit
 from training.core.model import Model
 from training.workspace import SEED, Workspace
 
-_STEPS, _PASSAGES, _SNIPPETS = 160, 30, 800
+_STEPS, _PASSAGES, _SNIPPETS = 400, 30, 800
 
 
 def measure(workspace: Workspace) -> str:
@@ -28,7 +28,7 @@ def measure(workspace: Workspace) -> str:
         contexts, models = Contexts(name, workspace.work), CachingModels(workspace.out, workspace.work)
         torch.manual_seed(SEED)
         model = Model(accurate.shape_for(contexts))
-        fit(model, models.shared, sources, _STEPS, accurate.RATE, contexts=contexts.of_batch)
+        fit(model, models.shared, sources, _STEPS, 2 * accurate.RATE, contexts=contexts.of_batch)
         models.trained["accurate"] = Trained.of(to_part(model, contexts.spec))
         tagger = Tagger(Settings("accurate"), models)
         conll, on_gap = on_people(tagger, rows(workspace, "litbank-dev")).conll, score_gap(gap, tagger.run(gap))

@@ -35,7 +35,7 @@ def measure(workspace: Workspace) -> str:
     case_file = workspace.corpora.parent / "everyday-cases.txt"
     cases = read_cases(case_file) if case_file.exists() else []
     chosen: list[Source] = []
-    lines = []
+    lines: list[list[object]] = []
     for name, added in _ADDED.items():
         chosen += [every[source] for source in added]
         torch.manual_seed(SEED)

@@ -55,7 +55,7 @@ def _calibrate(workspace: Workspace, tagger: Tagger) -> dict[str, list[float]]:
         for x, is_right in alignment.pronouns()
         if x and x.name_confidence is not None
     ]
-    by_rule = defaultdict(list, {"surface form": [], "later-name": []})
+    by_rule: dict[str, list[bool]] = defaultdict(list, {"surface form": [], "later-name": []})
     for mention, is_right in links:
         if mention.kind == "name" and not mention.rule.startswith(_RANKED):
             by_rule[mention.rule].append(is_right)

@@ -76,7 +76,7 @@ def gap(workspace: Workspace) -> list[Labelled]:
             if not over:
                 marks.append(Mark(start, end, -1, "name", number))
             if refers:
-                marks.append(Mark(*pronoun, -1, "pronoun", over[-1].entity if over else number))
+                marks.append(Mark(pronoun[0], pronoun[1], -1, "pronoun", over[-1].entity if over else number))
         items.append(Labelled(key.text, marks, has_all_marks=False))
     return harmonised(items, workspace.tokenizer(), workspace.teacher)
 

@@ -100,7 +100,7 @@ def fit(
         if context is not None and not step:
             model.centre[:], model.spread[:] = torch.std_mean(torch.from_numpy(context).float(), dim=0)[::-1]
         with torch.autocast("cpu", enabled=HALVES):
-            loss = sum(model(batch, context).values()) / len(batch.columns.words)
+            loss = sum(model(batch, context).values(), torch.zeros(())) / len(batch.columns.words)
         optimiser.step(loss, rate * min((step + 1) / (_WARM_UP * steps), (steps - step) / steps))
         if checkpoint and (step + 1) % _CHECKPOINT_STEPS == 0:
             with atomic_file(checkpoint) as stream:

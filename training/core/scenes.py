@@ -164,7 +164,7 @@ def _fill(source: str, people: dict[str, dict[str, str]]) -> str:
 
 
 def _parse(source: str, agreements: dict[str, int], chance: random.Random) -> Labelled:
-    opening, closing = chance.choice(_QUOTATION_MARKS)
+    opening, closing = tuple(chance.choice(_QUOTATION_MARKS))
     text, marks, speeches = "", [], []
     unclosed: list[tuple[str, int]] = []
     stars: dict[int, int] = {}

@@ -20,7 +20,8 @@ def read(workspace: Workspace) -> list[Labelled]:
     tags, items = dataset.features["ner_tags"].feature.names, []
     for _, article in groupby(dataset.to_list(), key=lambda row: row["title"]):
         while sentences := list(islice(article, _SENTENCES_A_TEXT)):
-            text, names, is_open = "", [], False
+            text, is_open = "", False
+            names: list[list[int]] = []
             for word, number in (pair for row in sentences for pair in zip(row["tokens"], row["ner_tags"])):
                 tag, closes = tags[number], word == '"' and is_open
                 is_touching = not text or word in _CLINGING or closes or text[-1] == "(" or is_open and text[-1] == '"'
