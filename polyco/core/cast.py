@@ -22,7 +22,7 @@ _RIVAL_TITLES = {
     **dict.fromkeys(_RANKS, _WOMENS_TITLES),
     **dict.fromkeys(_WOMENS_TITLES, _WOMENS_TITLES | _RANKS),
 }
-_BEFORE_SURNAME = frozenset({"mr", "mrs", "ms", "mx", "madame", "dr", "prof"})
+_BEFORE_SURNAME = frozenset({"mr", "mrs", "ms", "mx", "madame", "prof"}) | _RANKS
 
 
 @dataclass(eq=False)

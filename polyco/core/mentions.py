@@ -12,6 +12,7 @@ from polyco.core.nodes import Spans
 from polyco.core.parts import Contexts, Trained
 from polyco.core.vocabulary import PLAIN, Spellings
 from polyco.hints import GREETINGS
+from polyco.model.features import code
 
 # The probability at which a word heads a mention. Chosen on the development splits.
 THRESHOLD = 0.55
@@ -19,6 +20,9 @@ THRESHOLD = 0.55
 _DOUBTFUL = 0.03
 # The weight of a name's other uses against the one in hand, approached as they grow many.
 _POOLING = 0.65
+# A name that follows one of these so often is a house or a town. Chosen on the labelled novels.
+_BEFORE_A_PLACE = [code(word) for word in ("at", "in", "into")]
+_LEAST_PLACED, _PLACED_SHARE = 4, 0.25
 
 
 class Found(NamedTuple):
@@ -105,6 +109,9 @@ def _pooled(
     weight = (_POOLING * (counts - 1) / counts)[word]
     pooled = chances.copy()
     pooled[uses] = (1 - weight) * chances[uses] + weight * (np.bincount(word, chances[uses]) / counts)[word]
+    is_after = np.isin(spellings.lower[columns.spelling[uses - 1]], _BEFORE_A_PLACE)
+    placed = np.bincount(word, is_after)
+    pooled[uses[(placed >= np.maximum(_LEAST_PLACED, _PLACED_SHARE * counts))[word]]] = 0
     return pooled[heads]
 
 

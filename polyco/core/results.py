@@ -174,7 +174,9 @@ class Results:
             )
         # A title stays where it is all that tells Mr from Mrs.
         is_needed = best.form.name.is_short or best.form.title == "mrs" and best.form.likely == MALE
-        return self._spelled(best.first + bool(best.form.title and not is_needed), best.end)
+        name = self._spelled(best.first + bool(best.form.title and not is_needed), best.end)
+        # A signature in capitals may be the only place where the name is given in full.
+        return name.title() if name.isupper() and any(self._columns.words[x.end - 1].istitle() for x in names) else name
 
     def _spelled(self, first: int, end: int) -> str:
         words = self._columns.words

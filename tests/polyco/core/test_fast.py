@@ -54,6 +54,15 @@ def test_a_person_is_one_entity_across_a_long_gap(resolver):
     assert named == {"Ida Brook": ["Miss Ida Brook", "Ida", "Miss Brook"], "Mrs. Brook": ["Mrs. Brook"]}
 
 
+def test_a_house_is_known_by_all_its_uses(resolver):
+    text = "Ida Brook dined at Ashby. " * 4 + "Ashby smiled in the sun, and welcomed her."
+    assert [entity.name for entity in resolver(text).entities] == ["Ida Brook"]
+
+
+def test_a_signature_does_not_put_a_name_in_capitals(resolver):
+    assert resolver("Mr. Brook wrote a note. It was signed by JOHN BROOK.").entities[0].name == "John Brook"
+
+
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=4).map("\n\n".join), min_size=2, max_size=20))
 def test_a_result_does_not_depend_on_its_batch(resolver, texts):
     together = [(x.entities, x.quotes) for x in resolver.resolve_many(texts)]

@@ -35,6 +35,7 @@ def cast(uses):
         ({"Tom Brook": 3, "John Brook": 3, "Brook": 3}, {"Tom Brook", "John Brook", "Brook?"}),
         ({"Tom Brook": 30, "John Brook": 2, "Brook": 300}, {"Brook / Tom Brook", "John Brook"}),
         ({"Tom Brook": 2, "Tom": 90, "Mr Brook": 60}, {"Tom / Tom Brook", "Mr Brook"}),
+        ({"John Brook": 2, "Colonel John": 9}, {"John Brook", "Colonel John"}),
         ({"Margaret Brook": 2, "Peggy": 9}, {"Margaret Brook / Peggy"}),
     ],
 )
