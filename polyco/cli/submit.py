@@ -14,11 +14,10 @@ from polyco.cli.options import settings_from, system_options
 from polyco.cli.reporting import user_errors
 from polyco.cli.running import run_routes
 from polyco.corpus.plan import Route
-from polyco.corpus.shards import start_job
+from polyco.corpus.shards import start_job, system_of
 from polyco.errors import InputError
 from polyco.formats.sources import RUN_MANIFEST, find_sources
 from polyco.scoring.check import check_run
-from polyco.tagger import Tagger
 from polyco.version import __version__
 from polyco.views.terminal import printable
 
@@ -64,7 +63,7 @@ def submit(inputs: str, out: Path, encoding: str, **options: Any) -> None:
             "format_version": MANIFEST_VERSION,
             "polyco_version": __version__,
             "model_checksum": job.model_checksum,
-            "settings": asdict(settings) | {"system": Tagger(settings).system} | folders,
+            "settings": asdict(settings) | {"system": system_of(job)} | folders,
             "files": _checked(inputs, str(run)),
         }
         (run / RUN_MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")

@@ -74,11 +74,11 @@ class _Gatherer:
         self._chains = Chains(evidence=self._evidence_of_names(shown))
         self._speakers: dict[int, int] = {}
         self._votes: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-        self._aliases: list[tuple[int, int, float]] = []
+        self._aliases: list[tuple[int, int]] = []
         self._named_in: dict[int, set[int]] = defaultdict(set)
         for node in nodes.named:
             self._named_in[self._speech[node]].add(self._character[node])
-        opening, closing, self._labels = columns.speeches.T
+        opening, closing, _ = columns.speeches.T
         self._paragraphs = columns.paragraph[opening].tolist(), columns.paragraph[closing].tolist()
         self._spoke_in: dict[int, int] = {}
 
@@ -147,7 +147,7 @@ class _Gatherer:
             if other >= len(self._numbers):
                 self._votes[other][entity] += chance
             elif other != entity and self._classes[earlier] == NAMED and chance > WEIGHTS["alias"]:
-                self._aliases.append((entity, other, chance))
+                self._aliases.append((entity, other))
         return entity, rule, confidence, confidence
 
     def _choose(self, node: int, node_class: int, is_object: bool) -> tuple[int, str, float, float]:
@@ -199,7 +199,7 @@ class _Gatherer:
     def _merge(self) -> None:
         """A name takes up what came before it: "Before she left, Ann...", and '"Is that you, Ann?"'."""
         chains, characters = self._chains, self._nodes.characters
-        for entity, other, _ in self._aliases:
+        for entity, other in self._aliases:
             minor, major = sorted((entity, other), key=lambda x: characters[x].count)
             is_free = minor not in chains.merged and major not in chains.merged and minor not in chains.merged.values()
             is_rare = characters[minor].count < HABITUAL

@@ -89,6 +89,11 @@ def start_job(settings: Settings, views: ViewOptions = DEFAULT_VIEWS) -> Job:
     return job
 
 
+def system_of(job: Job) -> str:
+    """The system that was picked for a job that this process started."""
+    return _loaded[job].system
+
+
 def tag_shard(job: Job, shard: list[Item]) -> list[Outcome]:
     """A worker loads the model on its first shard, and keeps it for the next."""
     if job not in _loaded and start_job(job.settings, job.views) != job:
