@@ -54,8 +54,8 @@ class Models:
         return Core(self.shared, self.trained[system], contexts, settings.hints, settings.explain)
 
     def contexts(self, system: str, folder: str | None, device: str) -> Contexts | None:
-        spec = self.trained[system].transformer
-        return Transformer(spec, folder, device) if spec else None
+        trained = self.trained[system]
+        return Transformer(trained.transformer, folder, device, trained.adapters) if trained.transformer else None
 
 
 class Tagger:

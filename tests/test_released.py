@@ -1,7 +1,9 @@
-"""What version 1 stored. The bundle is from its `--quick` training, and `tagged.jsonl` is that bundle's output."""
+"""What releases stored. Each bundle is a tiny one that its release trained, and `tagged.jsonl` is its output."""
 
 import json
 from pathlib import Path
+
+import pytest
 
 STORED = Path(__file__).parent / "data" / "version-1"
 
@@ -28,3 +30,11 @@ def test_json_output_opens(cli):
 def test_a_run_is_checked_and_scored(cli, samples):
     assert "no problems" in cli("check", samples / "input", STORED / "run.zip").stdout
     assert json.loads(cli("score", samples / "key", STORED / "run.zip", "--json").stdout)["overall"]["bcub"]["f1"] > 80
+
+
+def test_a_version_2_bundle_runs_fast_as_before(cli):
+    stored = STORED.with_name("version-2")
+    tagged = (stored / "tagged.jsonl").read_text(encoding="utf-8")
+    again = cli("tag", "-", "--model", stored / "model", stdin=json.loads(tagged)["text"]).stdout
+    for old, new in zip(*entities(tagged), *entities(again), strict=True):
+        assert new == old | {"mentions": [pytest.approx(x, abs=0.02) for x in old["mentions"]]}

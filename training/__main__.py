@@ -50,6 +50,7 @@ _FOLDER = click.Path(file_okay=False, path_type=Path)
 @click.option("--teacher", default="en_core_web_lg", show_default=True, help="A spaCy pipeline, or 'none'.")
 @click.option("--encoder", type=click.Choice([*ENCODERS, "none"]), default="roberta-base", show_default=True,
               help="The pretrained encoder of `accurate`.")  # fmt: skip
+@click.option("--device", default="cpu", show_default=True, help="A PyTorch device, such as cuda, for the core.")
 @click.option("--quick", is_flag=True, help="A tiny, poor model with no teacher or encoder, to try the stages.")
 def main(
     stages: tuple[str, ...],
@@ -60,13 +61,14 @@ def main(
     labelled: tuple[str, ...],
     teacher: str,
     encoder: str,
+    device: str,
     quick: bool,
 ) -> None:
     """Train a polyco model: every stage, or only those named. After a kill, the same command goes on."""
     # Otherwise `datasets` reports even a local load over the network.
     os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
     parser, pretrained = (None if quick or name == "none" else name for name in (teacher, encoder))
-    workspace = Workspace(corpora, out, work, quick, parser, dumps, labelled, pretrained)
+    workspace = Workspace(corpora, out, work, quick, parser, dumps, labelled, pretrained, device)
     wanted = [stage for stage in STAGES if stage in stages or not stages]
     # The stages that this very command has finished. It is removed at the end, so a later run starts afresh.
     record = work / f"finished-{code(repr((workspace, wanted))):08x}.txt"

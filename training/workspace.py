@@ -39,8 +39,14 @@ class Workspace:
     dumps: tuple[Path, ...] = ()
     labelled: tuple[str, ...] = ()
     encoder: str | None = None
+    device: str = "cpu"
     # Those that the benchmark measures.
     systems: tuple[str, ...] = SYSTEMS
+
+    @property
+    def has_gpu(self) -> bool:
+        """The core's stages then do some twenty times the work."""
+        return self.device != "cpu"
 
     def corpus(self, name: str) -> Path:
         if not (self.corpora / name).exists():

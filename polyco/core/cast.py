@@ -10,6 +10,8 @@ from polyco.text.surface_forms import Aliases
 
 # Only so many bearers of a word are compared, so that a list of 10,000 Smiths stays linear.
 _MOST_BEARERS = 12
+# A surname that more people have tells nothing, so their full names are compared only by the first word.
+_CROWD = 50
 # A form used this often is how the text habitually calls someone. Chosen on the labelled novels.
 HABITUAL = 12
 # One bearer takes a habitual form whole if they have this many times the mentions of the next.
@@ -111,7 +113,8 @@ class _Cast:
 
     def add_full(self, form: Form) -> None:
         words = form.name.words
-        for character in sorted(self._bearers(form, words[0], words[-1]), key=lambda x: -x.count):
+        is_crowded = len(self._with_word.get(words[-1], ())) > _CROWD
+        for character in sorted(self._bearers(form, words[0], "" if is_crowded else words[-1]), key=lambda x: -x.count):
             full = [other.name for other in character.forms if not other.name.is_short]
             rules = [self._aliases.match(form.name, name) for name in full[:_MOST_BEARERS]]
             # A son is "Jr." only because his father has the name without it.

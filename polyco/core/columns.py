@@ -10,7 +10,7 @@ import numpy as np
 from polyco.document import Document
 from polyco.text.lines import read_lines
 from polyco.text.quotations import find_quotations
-from polyco.text.tokens import Tokenizer, Tokens, tokens_of
+from polyco.text.tokens import Tokenizer, tokens_of
 
 # What comes before a token.
 TOUCHING, SPACE, LINE, PARAGRAPH = range(4)
@@ -24,7 +24,6 @@ WINDOW = 128
 class Columns:
     """Tokens of all the documents, end to end. Every `*_bounds` holds first tokens, then the token count."""
 
-    tokens: Sequence[Tokens]
     words: list[str]
     spellings: list[str]
     spelling: np.ndarray
@@ -75,16 +74,17 @@ def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns
             voice[first], voice[last] = OPENING, CLOSING
     words = list(chain.from_iterable(tokens.words for tokens in tokenised))
     numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+    spelling = np.fromiter(map(numbers.__getitem__, words), np.int32, size)
     starts = np.fromiter(chain.from_iterable(tokens.starts for tokens in tokenised), np.int32, size)
     ends = np.fromiter(chain.from_iterable(tokens.ends for tokens in tokenised), np.int32, size)
     gap = (starts > np.roll(ends, 1)).astype(np.int8)
     gap[broken], gap[paragraphs] = LINE, PARAGRAPH
     sentence_bounds = np.array([*sentences, size])
     return Columns(
-        tokenised,
-        words,
+        # One string for each spelling, in place of one for each token.
+        np.array(list(numbers), object)[spelling].tolist(),
         list(numbers),
-        np.fromiter(map(numbers.__getitem__, words), np.int32, size),
+        spelling,
         starts,
         ends,
         bounds,

@@ -8,6 +8,7 @@ import numpy as np
 from polyco.core.columns import Columns
 from polyco.core.encoders import Recurrent
 from polyco.core.network import Network
+from polyco.core.transformer import Adapters
 from polyco.core.vocabulary import FEATURES, Vocabulary
 from polyco.model.bundle import Bundle, Part
 from polyco.text.lexicon import Lexicon
@@ -35,6 +36,7 @@ class Trained:
     recurrent: Recurrent
     shortlist: int
     transformer: dict | None
+    adapters: Adapters
     calibration: dict[str, list[float]]
 
     @classmethod
@@ -43,4 +45,5 @@ class Trained:
         if len(weights["spelling"]) != sum(FEATURES.values()):
             raise ValueError("its table of spellings has the wrong length")
         graph = Recurrent(part["graph"].tobytes())
-        return cls(Network(weights), graph, part["shortlist"], part["transformer"], part["calibration"])
+        adapters = {name: (part[f"{name}.down"], part[f"{name}.up"]) for name in part.get("adapters", ())}
+        return cls(Network(weights), graph, part["shortlist"], part["transformer"], adapters, part["calibration"])

@@ -59,8 +59,10 @@ class Core:
         speeches = len(columns.speeches)
         agreement = np.pad(found.agreement, ((0, speeches), (0, 0)))[nodes.source]
         roles = np.pad(found.role, (0, speeches))[nodes.source]
-        vectors = trained.network.nodes(found.readings[nodes.source], nodes.features)
+        readings = found.readings[nodes.source]
         del found
+        vectors = trained.network.nodes(readings, nodes.features)
+        del readings
         ranked = rank(trained, nodes, vectors)
         chains = gather(columns, nodes, ranked, agreement, roles, self._explain)
         results = Results(columns, spellings, nodes, chains, roles, trained.calibration)

@@ -1,22 +1,36 @@
-"""A frozen pretrained transformer, whose middle layers `accurate` reads beside its own word features."""
+"""A pretrained transformer with our adapters. `accurate` reads its middle layers beside its own word features."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from polyco.core.columns import PARAGRAPH, TOUCHING, Columns
 from polyco.errors import InputError, ModelError
 
+if TYPE_CHECKING:
+    from torch import Tensor
+
 # Word pieces in one pass, and how many at each end only give context. RoBERTa has room for 510.
 _WINDOW, _MARGIN = 500, 40
+# The windows that a GPU reads at once. A CPU gains nothing from more than one.
+_TOGETHER = 24
+# For each linear layer by name, two thin matrices whose product is added to its weights (Hu and others 2021).
+Adapters = Mapping[str, tuple[np.ndarray, np.ndarray]]
+
+
+class _Window(NamedTuple):
+    pieces: list[int]
+    kept: slice
 
 
 class Transformer:
     """`spec` has the hub's `name` and `revision`, the `width`, and `layers`: groups whose means are joined."""
 
-    def __init__(self, spec: Mapping[str, Any], folder: str | None = None, device: str = "cpu") -> None:
+    def __init__(
+        self, spec: Mapping[str, Any], folder: str | None = None, device: str = "cpu", adapters: Adapters | None = None
+    ) -> None:
         try:
             import safetensors
             import torch
@@ -47,39 +61,77 @@ class Transformer:
                 else f"cannot get {spec['name']} from the Hugging Face hub ({cause}). Connect to the network once, "
                 "or name a folder that holds it with --encoder"
             ) from error
+        model.requires_grad_(False)
+        for name, (down, up) in (adapters or {}).items():
+            model.get_submodule(name).weight += (torch.from_numpy(down).float() @ torch.from_numpy(up).float()).T
         try:
             # Half-width numbers are three times as fast where the processor has them, and far slower elsewhere.
             has_halves = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
-            self._model = model.to(device, torch.bfloat16 if has_halves else torch.float32).eval()
+            self.model = model.to(device, torch.bfloat16 if has_halves else torch.float32).eval()
         except (RuntimeError, AssertionError) as error:
             raise InputError(f"cannot use the device {device!r}: {str(error).splitlines()[0]}") from error
 
     def __call__(self, columns: Columns, first: int, end: int) -> np.ndarray:
-        """A vector for each of the tokens [first, end): the mean over its word pieces."""
+        """A vector for each of the tokens [first, end)."""
+        return self.vectors(columns, [(first, end)]).cpu().numpy()
+
+    def vectors(self, columns: Columns, ranges: Sequence[tuple[int, int]]) -> "Tensor":
+        """For each token of the ranges, the mean over its word pieces. No range sees another."""
         import torch
 
+        windows, lows, highs, count = [], [], [], 0
+        for first, end in ranges:
+            pieces, low, high = self._pieces(columns, first, end)
+            windows += _windows(pieces)
+            lows.append(low + count)
+            highs.append(high + count)
+            count += len(pieces)
+        low, sizes = np.concatenate(lows), np.concatenate(highs) - np.concatenate(lows)
+        starts = np.cumsum(sizes) - sizes
+        rows = np.arange(sizes.sum()) + np.repeat(low - starts, sizes)
+        bags, offsets = (torch.from_numpy(x).to(self.model.device) for x in (rows, starts))
+        return torch.nn.functional.embedding_bag(bags, self._states(windows), offsets, mode="mean")
+
+    def _pieces(self, columns: Columns, first: int, end: int) -> tuple[list[int], np.ndarray, np.ndarray]:
+        """The word pieces, and where each token's begin and end."""
         gaps = ({TOUCHING: "", PARAGRAPH: "\n"}.get(gap, " ") for gap in columns.gap[first:end].tolist())
         spaced = [gap + word for gap, word in zip(gaps, columns.words[first:end])]
         text = "".join(spaced).encode("utf-8", "replace").decode()
-        pieces = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
-        ids, offsets = pieces["input_ids"], np.array(pieces["offset_mapping"])
+        encoded = self._tokenizer(text, add_special_tokens=False, return_offsets_mapping=True)
+        pieces, offsets = encoded["input_ids"], np.array(encoded["offset_mapping"])
         token_ends = np.fromiter(accumulate(map(len, spaced)), np.int64)
         token_starts = token_ends - np.fromiter(map(len, columns.words[first:end]), np.int64)
         # A piece may straddle two tokens, as "didn" does.
-        low = np.minimum(np.searchsorted(offsets[:, 1], token_starts, "right"), len(ids) - 1)
-        high = np.maximum(np.searchsorted(offsets[:, 0], token_ends), low + 1)
-        kept, done = [], 0
-        while done < len(ids):
-            start = max(done - _MARGIN, 0)
-            stop = len(ids) if start + _WINDOW >= len(ids) else start + _WINDOW - _MARGIN
-            window = [self._tokenizer.cls_token_id, *ids[start : start + _WINDOW], self._tokenizer.sep_token_id]
-            with torch.inference_mode():
-                states = self._model(torch.tensor([window], device=self._model.device), output_hidden_states=True)
-                groups = [torch.stack([states.hidden_states[n][0].float() for n in x]).mean(0) for x in self._layers]
-                kept.append(torch.cat(groups, dim=1)[1 + done - start : 1 + stop - start].cpu().numpy())
-            done = stop
-        vectors = np.concatenate(kept)
-        means = vectors[low]
-        for token in np.flatnonzero(high - low > 1).tolist():
-            means[token] = vectors[low[token] : high[token]].mean(axis=0)
-        return means
+        low = np.minimum(np.searchsorted(offsets[:, 1], token_starts, "right"), len(pieces) - 1)
+        return pieces, low, np.maximum(np.searchsorted(offsets[:, 0], token_ends), low + 1)
+
+    def _states(self, windows: Sequence[_Window]) -> "Tensor":
+        """A row for each kept piece, in order."""
+        import torch
+        from torch.nn.attention import SDPBackend, sdpa_kernel
+
+        tokenizer, device = self._tokenizer, self.model.device
+        kept: dict[int, Tensor] = {}
+        order = sorted(range(len(windows)), key=lambda number: len(windows[number].pieces))
+        together = 1 if device.type == "cpu" else _TOGETHER
+        for group in (order[start : start + together] for start in range(0, len(order), together)):
+            padded = np.full((len(group), len(windows[group[-1]].pieces) + 2), -1)
+            for row, pieces in zip(padded, (windows[number].pieces for number in group)):
+                row[: len(pieces) + 2] = tokenizer.cls_token_id, *pieces, tokenizer.sep_token_id
+            inputs = np.where(padded < 0, tokenizer.pad_token_id, padded), padded >= 0
+            # Not cuDNN's attention, which plans afresh for every length.
+            with sdpa_kernel([SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]):
+                states = self.model(*(torch.from_numpy(x).to(device) for x in inputs), output_hidden_states=True)
+            means = [torch.stack([states.hidden_states[n].float() for n in x]).mean(0) for x in self._layers]
+            kept |= {number: row[1:][windows[number].kept] for number, row in zip(group, torch.cat(means, dim=2))}
+        return torch.cat([kept[number] for number in range(len(windows))])
+
+
+def _windows(pieces: list[int]) -> list[_Window]:
+    windows, done = [], 0
+    while done < len(pieces):
+        start = max(done - _MARGIN, 0)
+        stop = len(pieces) if start + _WINDOW >= len(pieces) else start + _WINDOW - _MARGIN
+        windows.append(_Window(pieces[start : start + _WINDOW], slice(done - start, stop - start)))
+        done = stop
+    return windows

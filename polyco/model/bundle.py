@@ -14,8 +14,8 @@ import numpy as np
 from polyco.atomic import atomic_file
 from polyco.errors import ModelError
 
-# Version 2 added the parts of the learned core. A version 1 bundle is read as it is, and runs `tuned`.
-FORMAT_VERSION = 2
+# Older bundles are read as they are. Version 1 has no learned core, and runs `tuned`; version 2 has no adapters.
+FORMAT_VERSION = 3
 MANIFEST = "manifest.json"
 DEFAULT_BUNDLE = Path(__file__).parent / "default"
 
@@ -34,7 +34,7 @@ class Bundle:
         self.folder = folder
         try:
             manifest = json.loads((folder / MANIFEST).read_bytes())
-            if manifest["format_version"] not in (1, FORMAT_VERSION):
+            if manifest["format_version"] not in range(1, FORMAT_VERSION + 1):
                 raise ModelError(
                     f"{folder}: model format {manifest['format_version']!r} is not one that this "
                     f"polyco reads (1 to {FORMAT_VERSION}); upgrade polyco"

@@ -1,6 +1,7 @@
 """Training the learned core, on texts made here."""
 
 import random
+from dataclasses import replace
 from unittest.mock import patch
 
 import numpy as np
@@ -9,9 +10,11 @@ import torch
 
 from polyco.core.parts import Trained
 from polyco.core.pipeline import Core
+from polyco.core.transformer import Transformer
 from polyco.document import Document
 from polyco.tagger import Models
-from training.core import fit, teaching
+from training.core import fit, sources, teaching
+from training.core.adapters import adapting_encoder
 from training.core.batches import make_batch
 from training.core.export import from_part, to_part
 from training.core.labelled import MAN, WOMAN, Labelled, Mark
@@ -42,8 +45,8 @@ STORY = labelled(
 def test_a_new_model_learns_its_text_and_tags_it_without_pytorch(chains):
     torch.manual_seed(0)
     model = Model(SMALL)
-    with patch.object(fit, "BATCH_CHARACTERS", 100):
-        fit.fit(model, MODELS.shared, [fit.Source([STORY], 1)], 120, 2e-2)
+    with patch.object(sources, "DRAW_CHARACTERS", 100):
+        fit.fit(model, MODELS.shared, [sources.Source([STORY], 1)], fit.Schedule(120, 2e-2))
     (result,) = Core(MODELS.shared, Trained.of(to_part(model, None))).run([STORY.document])
     assert chains(result) == [["Ida Brook", "her"], ["Tom Reed", "He", "his"]]
 
@@ -61,7 +64,7 @@ def test_the_rounded_encoder_follows_the_trained_one(samples):
 
 def test_training_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
     monkeypatch.setattr(fit, "_CHECKPOINT_STEPS", 2)
-    monkeypatch.setattr(fit, "BATCH_CHARACTERS", 1)
+    monkeypatch.setattr(sources, "DRAW_CHARACTERS", 1)
     drawn = []
 
     def vary(item, chance):
@@ -71,7 +74,8 @@ def test_training_goes_on_from_its_checkpoint(tmp_path, monkeypatch):
         return item
 
     def run():
-        fit.fit(Model(SMALL), MODELS.shared, [fit.Source([STORY], 1, vary)], 7, 1e-3, tmp_path / "checkpoint")
+        source = sources.Source([STORY], 1, vary)
+        fit.fit(Model(SMALL), MODELS.shared, [source], fit.Schedule(7, 1e-3), tmp_path / "checkpoint")
 
     with pytest.raises(KeyboardInterrupt):
         run()
@@ -103,3 +107,25 @@ def test_a_key_overrules_the_teacher():
         marks = teaching.label(teacher, labelled(text, (name, "name", 7), ("He", "pronoun", 7))).marks
         assert [text[x.start : x.end] for x in marks if x.entity == marks[-1].entity] == [name, "He"]
     assert teaching.label(teacher, Labelled("")).document == Document("", "")
+
+
+def test_adapters_learn_and_are_merged_on_loading(tiny_encoder):
+    folder, spec = tiny_encoder
+    torch.manual_seed(0)
+    model = Model(replace(SMALL, contexts=spec["width"]))
+    encode = adapting_encoder(model, spec, str(folder))
+    with patch.object(sources, "DRAW_CHARACTERS", 100):
+        fit.fit(model, MODELS.shared, [sources.Source([STORY], 1)], fit.Schedule(10, 5e-2), encode=encode)
+    columns = make_batch([STORY], MODELS.shared).columns
+    with patch("torch.nn.functional.dropout", lambda x, *_, **__: x), torch.no_grad():
+        trained = encode(columns).numpy()
+    adapters = Trained.of(to_part(model, spec)).adapters
+    loaded, plain = (Transformer(spec, str(folder), adapters=x)(columns, 0, len(trained)) for x in (adapters, None))
+    assert np.linalg.norm(loaded - trained) < 0.2 * np.linalg.norm(plain - trained)
+
+
+def test_worker_processes_make_a_batch_for_each_step_from_its_own_sources():
+    other = Labelled("Nobody came.")
+    both = [sources.Source([STORY], 1, during=(0, 0.5)), sources.Source([other], 1, during=(0.5, 1))]
+    batches = sources.Batches(both, MODELS.shared, range(1, 6), draws=2).from_every_core()
+    assert [batch.columns.words[0] for batch in batches] == ["Ida", "Ida", "Nobody", "Nobody", "Nobody"]

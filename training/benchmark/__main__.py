@@ -24,9 +24,12 @@ ON_REQUEST = ("encoders", "sources", "adapting")
 @click.option("--model", type=click.Path(file_okay=False, path_type=Path), default=DEFAULT_BUNDLE)
 @click.option("--work", type=click.Path(file_okay=False, path_type=Path), default="build/work")
 @click.option("--system", "systems", multiple=True, type=click.Choice(SYSTEMS), default=SYSTEMS, help="Repeatable.")
-def main(sections: tuple[str, ...], corpora: Path, model: Path, work: Path, systems: tuple[str, ...]) -> None:
+@click.option("--device", default="cpu", show_default=True, help="A PyTorch device for the section `sources`.")
+def main(
+    sections: tuple[str, ...], corpora: Path, model: Path, work: Path, systems: tuple[str, ...], device: str
+) -> None:
     """Measure a model: every section, or only those named."""
-    workspace = Workspace(corpora, out=model, work=work, systems=systems)
+    workspace = Workspace(corpora, out=model, work=work, device=device, systems=systems)
     with user_errors():
         for section in sections or SECTIONS:
             figures = importlib.import_module(f"training.benchmark.{section}").measure(workspace)

@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import torch
-
 from polyco.core.parts import Trained
 from polyco.document import Document
 from polyco.formats.json_lines import stored_entities, stored_quotes
@@ -17,26 +15,19 @@ from training.core import fast
 from training.core.adapting import adapted
 from training.core.corpora import rows
 from training.core.export import to_part
-from training.core.fit import fit
-from training.core.model import Model
-from training.workspace import SEED, Workspace
+from training.core.fit import fit, new_model
+from training.workspace import Workspace
 
-_STEPS, _TEXTS = 400, 40
+_STEPS, _TEXTS = 1500, 40
 # The scenes are left out too, since they are filled with clauses from novels.
 _FICTION = ("litbank", "novels", "scenes")
 
 
 def measure(workspace: Workspace) -> str:
     models, keys = Models(workspace.out), rows(workspace, "litbank-dev")
-    torch.manual_seed(SEED)
-    model = Model(fast.SHAPE)
-    fit(
-        model,
-        models.shared,
-        [x for name, x in fast.sources(workspace).items() if name not in _FICTION],
-        _STEPS,
-        fast.RATE,
-    )
+    model = new_model(workspace, fast.SHAPE)
+    sources = [x for name, x in fast.sources(workspace).items() if name not in _FICTION]
+    fit(model, models.shared, sources, fast.ON_CPU._replace(steps=_STEPS))
     texts = [_with_people(from_row(row, row["id"], "")) for row in rows(workspace, "litbank-train")[:_TEXTS]]
 
     def scores(part: Part) -> list[float]:

@@ -7,10 +7,11 @@ import numpy as np
 
 from polyco.core.columns import Columns, document_ranges, read_columns
 from polyco.core.network import KINDS, NAME
-from polyco.core.nodes import Nodes, Spans, arrange
+from polyco.core.nodes import Spans, arrange
 from polyco.core.parts import Shared
 from polyco.core.vocabulary import Spellings
 from polyco.text.english import PRONOUN_CLASSES
+from training.core.choices import Choices, choices_of
 from training.core.labelled import UNKNOWN, Labelled
 
 MASKED = -100
@@ -30,9 +31,7 @@ class Batch:
     spans: Spans
     has_edges: np.ndarray
     agreement: np.ndarray
-    nodes: Nodes | None
-    # For each node: its entity, a rival entity, and the rival's weight in thousandths.
-    entities: np.ndarray
+    choices: Choices | None
 
 
 def make_batch(items: Sequence[Labelled], shared: Shared) -> Batch:
@@ -54,11 +53,13 @@ def make_batch(items: Sequence[Labelled], shared: Shared) -> Batch:
     table = np.concatenate(rows)
     head, first, last, kind, agreement, has_edges = table.T[:6]
     spans = Spans(head, first, last, kind)
-    nodes = arrange(columns, spellings, spans, shared.aliases, {}) if len(head) else None
-    entities = np.concatenate([table[:, 6:], np.array([(x, UNKNOWN, 0) for x in speakers], int).reshape(-1, 3)])
-    entities = entities[nodes.source] if nodes else entities
+    choices = None
+    if len(head):
+        nodes = arrange(columns, spellings, spans, shared.aliases, {})
+        answers = np.concatenate([table[:, 6:], np.array([(x, UNKNOWN, 0) for x in speakers], int).reshape(-1, 3)])
+        choices = choices_of(nodes, answers[nodes.source])
     styles = np.array([item.style for item in items])[columns.document]
-    return Batch(columns, spellings, styles, kinds, sides, spans, has_edges > 0, agreement, nodes, entities)
+    return Batch(columns, spellings, styles, kinds, sides, spans, has_edges > 0, agreement, choices)
 
 
 def _mention_rows(item: Labelled, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -102,13 +103,12 @@ def _label_sides(item: Labelled, starts: np.ndarray, ends: np.ndarray, sides: np
 def _speaker(item: Labelled, columns: Columns, speech: list[int], mentions: np.ndarray, number: int) -> int:
     """By the key's list, or else by a turn's label, or else by an "I" within."""
     first, last, label = speech
-    start, end = columns.starts[first], columns.ends[last]
+    start, end = int(columns.starts[first]), int(columns.ends[last])
     for given in item.speeches:
         if 2 * (min(given.end, end) - max(given.start, start)) > min(end - start, given.end - given.start):
             return given.speaker
-    for head, entity in mentions[mentions[:, 0] >= (label if label >= 0 else first)][:, [0, 6]].tolist():
-        if head > last:
-            break
+    low, high = np.searchsorted(mentions[:, 0], [label if label >= 0 else first, last + 1])
+    for head, entity in mentions[low:high, [0, 6]].tolist():
         if head == label or PRONOUN_CLASSES.get(columns.words[head].lower()) == "I":
             return entity
     # A number that no entity has: the speech is nobody's.

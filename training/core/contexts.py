@@ -1,4 +1,4 @@
-"""The frozen transformer's vectors for training texts, computed once and kept on disk."""
+"""The pretrained encoders, and their vectors for a text, computed once and kept on disk."""
 
 import hashlib
 from functools import cached_property
@@ -9,8 +9,8 @@ import numpy as np
 
 from polyco.atomic import atomic_file
 from polyco.core.columns import Columns, document_ranges
-from polyco.core.parts import Contexts as ContextsOf
-from polyco.core.transformer import Transformer
+from polyco.core.parts import Contexts
+from polyco.core.transformer import Adapters, Transformer
 from polyco.tagger import Models
 
 # Coreference shows best in the middle layers (Tenney, Das and Pavlick 2019), so the last ones are never run.
@@ -32,19 +32,15 @@ ENCODERS: dict[str, dict[str, Any]] = {
 }
 
 
-class Contexts:
-    def __init__(self, encoder: str, work: Path) -> None:
-        self.spec = ENCODERS[encoder]
-        self._folder = work / encoder
+class CachedEncoder:
+    def __init__(self, spec: dict[str, Any], work: Path, device: str = "cpu", adapters: Adapters | None = None) -> None:
+        self._spec, self._device, self._adapters = spec, device, adapters or {}
+        digest = hashlib.sha256(b"".join(up.tobytes() for _, up in self._adapters.values())).hexdigest()[:8]
+        self._folder = work / spec["name"].rpartition("/")[2] / (digest if adapters else "")
 
     @cached_property
     def _transformer(self) -> Transformer:
-        return Transformer(self.spec)
-
-    def __call__(self, columns: Columns, first: int, end: int) -> np.ndarray:
-        """For some tokens of one document, cut from those of the whole of it, which training reads too."""
-        start, stop = columns.document_bounds[columns.document[first] :][:2]
-        return self.of_range(columns, start, stop)[first - start : end - start].astype(np.float32)
+        return Transformer(self._spec, None, self._device, self._adapters)
 
     def of_range(self, columns: Columns, first: int, end: int) -> np.ndarray:
         key = repr((columns.words[first:end], columns.gap[first:end].tolist())).encode("utf-8", "replace")
@@ -65,6 +61,6 @@ class CachingModels(Models):
         super().__init__(folder)
         self._work = work
 
-    def contexts(self, system: str, folder: str | None, device: str) -> ContextsOf | None:
-        spec = self.trained[system].transformer
-        return Contexts(spec["name"].rpartition("/")[2], self._work).of_range if spec else None
+    def contexts(self, system: str, folder: str | None, device: str) -> Contexts | None:
+        spec, adapters = self.trained[system].transformer, self.trained[system].adapters
+        return CachedEncoder(spec, self._work, device, adapters).of_range if spec else None

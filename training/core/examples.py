@@ -1,20 +1,15 @@
-"""Stage `examples`: the annotated corpora, swapped copies, generated scenes and drafts, in the one layout."""
+"""Stage `examples`: every text that the core's later stages read, in the one layout."""
 
 import random
 from itertools import islice
 
-import joblib
-
-from polyco.atomic import atomic_file
-from training.core import corpora
-from training.core.labelled import Labelled
+from training.core import corpora, store, unlabelled, wikipedia_names
 from training.core.name_lists import NameLists
 from training.core.scenes import Scenes
 from training.core.swaps import swapped
-from training.core.unlabelled import wikipedia_paragraphs
 from training.workspace import Workspace
 
-Examples = dict[str, list[Labelled]]
+_SCENES, _DRAFTS = 40_000, 6000
 
 
 def run(workspace: Workspace) -> None:
@@ -24,20 +19,20 @@ def run(workspace: Workspace) -> None:
         "gum": corpora.people(workspace, "gum-train"),
         "gap": corpora.gap(workspace),
         "grec": corpora.grec(workspace),
+        "names": wikipedia_names.read(workspace),
     }
-    # The transformer's vectors are computed once, so its swapped copies are fixed ones, and few.
+    # Without a GPU the transformer's vectors are computed once, so its swapped copies are fixed ones, and few.
     for name in ("litbank", "gap"):
         examples[f"{name} swapped"] = [swapped(item, names, chance, genders=True) for item in examples[name][::2]]
-    examples["scenes"] = list(islice(Scenes(workspace, names).generate(seed=1), workspace.size(40_000, 500)))
-    # From the far end, since the transformer labels the first ones.
-    examples["drafts"] = corpora.drafted(workspace, wikipedia_paragraphs(workspace)[-workspace.size(6000, 10) :])
-    save(workspace, "examples", examples)
-
-
-def save(workspace: Workspace, stage: str, examples: Examples) -> None:
-    with atomic_file(workspace.work / f"{stage}.joblib") as stream:
-        joblib.dump(examples, stream)
-
-
-def load(workspace: Workspace, stage: str) -> Examples:
-    return joblib.load(workspace.made_by(stage, f"{stage}.joblib"))
+    examples["scenes"] = list(islice(Scenes(workspace, names).generate(seed=1), workspace.size(_SCENES, 500)))
+    paragraphs = unlabelled.wikipedia_paragraphs(workspace)
+    # From the far end, since a teacher without a GPU labels only the first ones.
+    examples["drafts"] = corpora.drafted(workspace, paragraphs[-workspace.size(_DRAFTS, 10) :])
+    store.save(workspace, "examples", examples)
+    texts = {
+        "novels": unlabelled.novel_passages(workspace),
+        "wikipedia": paragraphs,
+        "introductions": unlabelled.introductions(workspace),
+        "news": unlabelled.news(workspace),
+    }
+    store.save(workspace, "unlabelled", texts)

@@ -20,6 +20,7 @@ _SATURATED = 50
 
 
 def to_part(model: Model, transformer: dict | None) -> Part:
+    model = model.cpu()
     weights = {name: x.detach().numpy().astype(np.float16) for name, x in model.weights.items()}
     if transformer:
         # The standardising of the transformer's vectors is folded into the layer that reads them.
@@ -28,6 +29,8 @@ def to_part(model: Model, transformer: dict | None) -> Part:
         shift = model.centre @ torch.from_numpy(weights["context"]).float()
         weights["context.bias"] = (model.weights["context.bias"] - shift).detach().numpy()
     kept = {f"recurrent.{name}": x.numpy().astype(np.float16) for name, x in model.recurrent.state_dict().items()}
+    for name, pair in model.adapters.items():
+        kept[f"{name}.down"], kept[f"{name}.up"] = (x.detach().numpy().astype(np.float16) for x in pair)
     return {
         **weights,
         **kept,
@@ -36,6 +39,7 @@ def to_part(model: Model, transformer: dict | None) -> Part:
         "shape": asdict(model.shape),
         "shortlist": model.shape.shortlist,
         "transformer": transformer,
+        "adapters": list(model.adapters),
         "calibration": UNCALIBRATED,
     }
 

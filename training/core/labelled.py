@@ -69,10 +69,11 @@ def edited(item: Labelled, edits: Sequence[tuple[int, int, str]]) -> Labelled:
     def moved(rows: np.ndarray | None, width: int) -> np.ndarray | None:
         return None if rows is None else np.hstack([move(rows[:, :width]), rows[:, width:]])
 
+    places = move(np.array([mark[:3] for mark in item.marks], np.int64)).tolist()
     return replace(
         item,
         text="".join(pieces) + item.text[position:],
-        marks=[Mark(*move(mark[:3]).tolist(), *mark[3:]) for mark in item.marks],  # type: ignore[call-arg]
+        marks=[Mark._make((*place, *mark[3:])) for place, mark in zip(places, item.marks)],
         speeches=[Speech(*move(x[:2]).tolist(), x.speaker) for x in item.speeches],  # type: ignore[call-arg]
         syntax=moved(item.syntax, 1),
         names=moved(item.names, 2),

@@ -1,6 +1,8 @@
 """The network in PyTorch: its weights, its recurrent layers and its losses."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import torch
@@ -10,9 +12,10 @@ from torch.nn import functional
 from polyco.core import pairs as pairing
 from polyco.core import vocabulary
 from polyco.core.network import LEFT_REACH, PRONOUN, RIGHT_REACH, TOKEN_FEATURES, Network, room_around
-from polyco.core.nodes import NODE_FEATURES, SPOKEN_TURN, Nodes
+from polyco.core.nodes import NODE_FEATURES
 from training.core.batches import MASKED, NAME_TYPES, Batch
-from training.core.labelled import ANY, MAN, SEVERAL, UNKNOWN, WOMAN
+from training.core.choices import Choices
+from training.core.labelled import ANY, MAN, SEVERAL, WOMAN
 from training.core.syntax import DEPENDENCIES, TAGS
 from training.core.vectors import WIDTH
 
@@ -42,12 +45,11 @@ class Shape:
 
 
 class _Trainable(Network):
-    """Dropout draws from a pool of ready masks, since fresh ones cost a quarter of a step on a CPU."""
-
-    def __init__(self, weights: dict[str, Tensor], dropout: float) -> None:
+    def __init__(self, weights: dict[str, Tensor], dropout: float, device: str) -> None:
         super().__init__(weights)
-        self._dropout = dropout
-        self._masks = ((torch.rand(1 << 24) >= dropout) / (1 - dropout)).to(_NUMBERS)
+        self._dropout, self._device = dropout, device
+        # Dropout draws from a pool of ready masks, since fresh ones cost a quarter of a step on a CPU.
+        self._masks = ((torch.rand(1 << 24 if device == "cpu" else 0) >= dropout) / (1 - dropout)).to(_NUMBERS)
 
     def drop(self, values: Tensor) -> Tensor:
         if values.numel() >= len(self._masks):
@@ -55,18 +57,18 @@ class _Trainable(Network):
         start = int(torch.randint(len(self._masks) - values.numel(), ()))
         return values * self._masks[start : start + values.numel()].view(values.shape)
 
-    def array(self, values: np.ndarray) -> Tensor:
-        return torch.from_numpy(values)
+    def array(self, values: np.ndarray | Tensor) -> Tensor:
+        return torch.as_tensor(values).to(self._device, non_blocking=True)
 
-    def take(self, table: Tensor, rows: np.ndarray) -> Tensor:
-        return table.index_select(0, torch.from_numpy(rows.astype(np.int64).ravel())).view(*rows.shape, table.shape[1])
+    def take(self, table: Tensor, rows: np.ndarray | Tensor) -> Tensor:
+        return table.index_select(0, self.array(rows).long().flatten()).view(*rows.shape, table.shape[1])
 
-    def bag(self, name: str, rows: np.ndarray) -> Tensor:
+    def bag(self, name: str, rows: np.ndarray | Tensor) -> Tensor:
         table = self.weights[name]
         if len(table) > 256:
             return self.take(table, rows).sum(1)
-        chosen = torch.zeros(len(rows), len(table), dtype=_NUMBERS)
-        return _product(chosen.scatter_(1, torch.from_numpy(rows.astype(np.int64)), 1), table)
+        chosen = torch.zeros(len(rows), len(table), dtype=_NUMBERS, device=self._device)
+        return _product(chosen.scatter_(1, self.array(rows).long(), 1), table)
 
     def dense(self, name: str, inputs: Tensor) -> Tensor:
         return _product(inputs, self.weights[name])
@@ -123,19 +125,22 @@ class Model(nn.Module):
     centre: Tensor
     spread: Tensor
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Shape, device: str = "cpu") -> None:
         super().__init__()
-        self.shape = shape
+        self.shape, self.device = shape, device
         matrices, tables = _sizes(shape)
-        self.weights = {name: nn.Parameter(torch.randn(size) * 0.6 / size[0] ** 0.5) for name, size in matrices.items()}
-        self.weights |= {name: nn.Parameter(torch.randn(size) * 0.1) for name, size in tables.items()}
+        with torch.device(device):
+            self.weights = {name: nn.Parameter(torch.randn(x) * 0.6 / x[0] ** 0.5) for name, x in matrices.items()}
+            self.weights |= {name: nn.Parameter(torch.randn(size) * 0.1) for name, size in tables.items()}
+            # Forward and backward for each layer. PyTorch's own bidirectional layer is slow on padded rows.
+            widths = (shape.inputs, shape.inputs, 2 * shape.hidden, 2 * shape.hidden)
+            self.recurrent = nn.ModuleList(nn.LSTM(width, shape.hidden) for width in widths)
+            self.register_buffer("centre", torch.zeros(shape.contexts))
+            self.register_buffer("spread", torch.ones(shape.contexts))
+        # The two matrices of each of a transformer's adapters, which learn with the rest.
+        self.adapters: dict[str, tuple[Tensor, Tensor]] = {}
         self.registered = nn.ParameterList(self.weights.values())
-        # Forward and backward for each layer. PyTorch's own bidirectional layer is slow on padded rows.
-        widths = (shape.inputs, shape.inputs, 2 * shape.hidden, 2 * shape.hidden)
-        self.recurrent = nn.ModuleList(nn.LSTM(width, shape.hidden) for width in widths)
-        self.register_buffer("centre", torch.zeros(shape.contexts))
-        self.register_buffer("spread", torch.ones(shape.contexts))
-        self._network = _Trainable(dict(self.weights), shape.dropout)
+        self._network = _Trainable(dict(self.weights), shape.dropout, device)
 
     def hidden_matrices(self) -> list[nn.Parameter]:
         names = (name for name in _sizes(self.shape)[0] if not name.startswith(_OUTPUTS))
@@ -156,12 +161,12 @@ class Model(nn.Module):
             inputs = network.drop(outputs[-1])
         return network.drop(outputs[0] + outputs[1])
 
-    def forward(self, batch: Batch, contexts: np.ndarray | None = None) -> dict[str, Tensor]:
+    def forward(self, batch: Batch, contexts: Tensor | None = None) -> dict[str, Tensor]:
         """The weighted losses, summed over the batch."""
         network, columns, spans, spellings = self._network, batch.columns, batch.spans, batch.spellings
         is_known = ~spellings.is_capital | (torch.rand(len(spellings.vectors)).numpy() > _UNKNOWN_NAMES)
         words = network.words(spellings.vectors * is_known[:, None], spellings.features)
-        context = None if contexts is None else network.drop((torch.from_numpy(contexts) - self.centre) / self.spread)
+        context = None if contexts is None else network.drop((contexts - self.centre) / self.spread)
         inputs = network.drop(network.inputs(words, columns, slice(None), context))
         states = self.encode(inputs, columns.window_bounds)
         kinds, agreement = network.heads(states, batch.styles)
@@ -170,16 +175,16 @@ class Model(nn.Module):
             "kind": _cross_entropy(kinds, batch.kinds),
             "side": sum(_cross_entropy(x, y) for x, y in zip(sides, batch.sides.T) if (y != MASKED).any()),
         }
-        if batch.nodes:
+        if batch.choices:
             told = batch.agreement != ANY
             allowed = batch.agreement[told, None] & [MAN, WOMAN, SEVERAL] > 0
-            losses["agreement"] = _marginal(network.take(agreement, spans.head[told]).float(), allowed).sum()
+            losses["agreement"] = _marginal(network.take(agreement, spans.head[told]), network.array(allowed)).sum()
             losses["edge"] = self._edge_loss(states, batch)
             opening, closing, _ = columns.speeches.T
             speeches = network.speech_edge(states, opening, "first") + network.speech_edge(states, closing, "last")
             readings = torch.cat([network.mentions(inputs, states, np.stack(spans[:3], axis=1)), speeches])
-            readings = network.drop(network.take(readings, batch.nodes.source))
-            losses |= self._link_losses(network.nodes(readings, batch.nodes.features), batch.nodes, batch.entities)
+            readings = network.drop(network.take(readings, batch.choices.source))
+            losses |= self._link_losses(network.nodes(readings, batch.choices.node_features), batch.choices)
         return {name: loss * _LOSS_WEIGHTS[name] for name, loss in losses.items()}  # type: ignore[misc]
 
     def _edge_loss(self, states: Tensor, batch: Batch) -> Tensor:
@@ -192,40 +197,30 @@ class Model(nn.Module):
             )
         return loss
 
-    def _link_losses(self, vectors: dict[str, Tensor], nodes: Nodes, answers: np.ndarray) -> dict[str, Tensor]:
+    def _link_losses(self, vectors: dict[str, Tensor], choices: Choices) -> dict[str, Tensor]:
         """Minus the log of the summed probability of all right choices (Lee and others 2017)."""
-        count, (entities, rivals, doubts) = len(nodes), answers.T
-        pairs = pairing.candidates(nodes, pairing.far_candidates(nodes), 0, count)
-        is_taught = (entities != UNKNOWN) & (nodes.node_class != SPOKEN_TURN)
-        is_known = is_taught[pairs.later] & (entities[pairs.earlier] != UNKNOWN)
-        pairs = pairing.Pairs(*(column[is_known] for column in pairs))
-        targets = [
-            (wanted, np.bincount(pairs.later, wanted[pairs.later] == entities[pairs.earlier], count) == 0, weight)
-            for wanted, weight in ((entities, 1 - doubts / 1000), (rivals, doubts / 1000))
-        ]
+        network: Any = self._network
+        later, earlier, is_used, rough_features, features, is_right, weights = map(network.array, choices[2:])
 
-        def loss(scores: Tensor, pairs: pairing.Pairs, width: int) -> Tensor:
-            table = torch.full((count, width + 1), _EXCLUDED)
-            table[:, -1] = 0
-            table[pairs.later, pairs.slot] = scores.float()
-            total = torch.zeros(())
-            for wanted, is_new, weight in targets:
-                right = np.zeros(table.shape, bool)
-                right[pairs.later, pairs.slot], right[:, -1] = wanted[pairs.later] == entities[pairs.earlier], is_new
-                # A node whose every right choice missed the shortlist teaches only the cheap score.
-                rows = is_taught & right.any(axis=1) & (weight > 0)
-                total = total + (_marginal(table[rows], right[rows]) * torch.from_numpy(weight[rows]).float()).sum()
-            return total
+        def scored(score: Callable[..., Tensor], earlier: Tensor, features: Tensor, is_used: Tensor) -> Tensor:
+            flat = score(vectors, later.repeat_interleave(earlier.shape[1]), earlier.flatten(), features.flatten(0, 1))
+            return flat.float().view(earlier.shape).masked_fill(~is_used, _EXCLUDED)
 
-        rough = self._network.rough(vectors, pairs.later, pairs.earlier, pairing.rough_features(nodes, pairs))
-        best = pairing.shortlist(pairs, rough.detach().float().numpy(), 0, count, self.shape.shortlist)
-        fine = self._network.fine(vectors, best.later, best.earlier, pairing.pair_features(nodes, best))
-        return {"rough": loss(rough, pairs, pairing.WIDTH), "fine": loss(fine, best, self.shape.shortlist)}
+        def loss(scores: Tensor, is_right: Tensor) -> Tensor:
+            # A node whose every right choice missed the shortlist teaches only the cheap score.
+            return (_marginal(functional.pad(scores, (0, 1)), is_right) * weights * is_right.any(dim=2)).sum()
+
+        rough = scored(network.rough, earlier, rough_features, is_used)
+        best = torch.arange(len(later), device=self.device)[:, None], rough.topk(self.shape.shortlist).indices
+        fine = scored(network.fine, earlier[best], features[best], is_used[best])
+        right_of_best = torch.cat([is_right[:, *best], is_right[..., -1:]], dim=2)
+        return {"rough": loss(rough, is_right), "fine": loss(fine, right_of_best)}
 
 
 def _cross_entropy(scores: Tensor, answers: np.ndarray) -> Tensor:
-    return functional.cross_entropy(scores.float(), torch.from_numpy(answers.astype(np.int64)), reduction="sum")
+    wanted = torch.from_numpy(answers.astype(np.int64)).to(scores.device, non_blocking=True)
+    return functional.cross_entropy(scores.float(), wanted, reduction="sum")
 
 
-def _marginal(scores: Tensor, is_right: np.ndarray) -> Tensor:
-    return scores.logsumexp(1) - scores.masked_fill(torch.from_numpy(~is_right), _EXCLUDED).logsumexp(1)
+def _marginal(scores: Tensor, is_right: Tensor) -> Tensor:
+    return scores.float().logsumexp(-1) - torch.where(is_right, scores.float(), _EXCLUDED).logsumexp(-1)

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 from polyco.text.english import PARTICLES, TITLES
@@ -21,6 +22,17 @@ _WORD = re.compile(r"[^\W\d_]+")
 # Without a parse, "her" is an object when one of these follows.
 _NO_NOUNS = "to a an the in on at as and that with for from by up of so into his her my their some if when about"
 _AFTER_OBJECT = re.compile(rf"\s*(?:[^\w\s]|$|(?:{_NO_NOUNS.replace(' ', '|')})\b)")
+# The shares of texts that get other names, other genders as well, and no capitals.
+_RENAMED, _REGENDERED, _LOWERED = 0.5, 0.25, 0.04
+
+
+def varied(names: NameLists) -> Callable[[Labelled, random.Random], Labelled]:
+    def vary(item: Labelled, chance: random.Random) -> Labelled:
+        if (draw := chance.random()) < _RENAMED:
+            item = swapped(item, names, chance, genders=draw < _REGENDERED)
+        return lowered(item) if chance.random() < _LOWERED else item
+
+    return vary
 
 
 def swapped(item: Labelled, names: NameLists, chance: random.Random, genders: bool) -> Labelled:
@@ -48,7 +60,9 @@ def swapped(item: Labelled, names: NameLists, chance: random.Random, genders: bo
         if new:
             edits.append((*match.span(), new))
     item = edited(item, edits)
-    other = {MAN: WOMAN, WOMAN: MAN} if genders else {}
+    if not genders:
+        return item
+    other = {MAN: WOMAN, WOMAN: MAN}
     return replace(item, marks=[x._replace(agreement=other.get(x.agreement, x.agreement)) for x in item.marks])
 
 

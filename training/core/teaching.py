@@ -1,46 +1,91 @@
 """Stage `teach`: `accurate` labels novels, Wikipedia and news for `fast`. The labels are a model's, not a person's."""
 
+import pickle
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
+from itertools import accumulate, groupby
+from pathlib import Path
 
+import numpy as np
+from joblib import Parallel, delayed
+
+from polyco.atomic import atomic_file
 from polyco.core.chains import MAN as MALE
 from polyco.core.chains import SEVERAL as PLURAL
 from polyco.core.chains import WOMAN as FEMALE
-from polyco.core.columns import read_columns
+from polyco.core.columns import Columns, document_ranges, read_columns
 from polyco.core.nodes import DESCRIBED, NAMED, QUOTATION
 from polyco.core.parts import Shared, Trained
 from polyco.core.pipeline import Core
+from polyco.core.transformer import Transformer
 from polyco.model.bundle import Bundle
-from training.core import examples
-from training.core.contexts import Contexts
+from polyco.model.features import code
+from training.core import store
 from training.core.labelled import ANY, MAN, NOBODY, SEVERAL, UNKNOWN, WOMAN, Labelled, Mark, Speech
-from training.core.syntax import parse
-from training.core.unlabelled import news, novel_passages, wikipedia_paragraphs
 from training.workspace import Workspace, progress
 
-# As many as two cores without a GPU label in half an hour. More would teach more.
-_PASSAGES, _PARAGRAPHS, _NEWS = 240, 1920, 480
+# As many texts as two cores label in half an hour. A GPU labels all.
+_WITHOUT_GPU = {"novels": 240, "wikipedia": 1920, "introductions": 0, "news": 480}
+# About this much text goes through the transformer together, and is kept in case of a kill.
+_CHUNK_CHARACTERS = 100_000
 _AGREEMENTS = {MALE: MAN, FEMALE: WOMAN, PLURAL: SEVERAL}
 
 
 def run(workspace: Workspace) -> None:
-    if workspace.encoder is None:
-        examples.save(workspace, "teach", {})
-        return
-    contexts, trained = Contexts(workspace.encoder, workspace.work), Trained.of(workspace.part("accurate"))
-    teacher = Core(Shared(Bundle(workspace.out)), trained, contexts, explain=True)
-    texts = {
-        "novels": novel_passages(workspace)[: workspace.size(_PASSAGES, 2)],
-        "wikipedia": wikipedia_paragraphs(workspace)[: workspace.size(_PARAGRAPHS, 5)],
-        "news": news(workspace)[: workspace.size(_NEWS, 5)],
-        # With the rest of its mentions and links filled in.
-        "gap completed": examples.load(workspace, "examples")["gap"],
-    }
-    labelled = {name: [label(teacher, item) for item in progress(items, name)] for name, items in texts.items()}
-    # Wikipedia's pronouns turn most on grammar, so its texts teach the side tasks too.
-    parses = parse((item.text for item in labelled["wikipedia"]), workspace.teacher)
-    labelled["wikipedia"] = [replace(x, syntax=rows) for x, rows in zip(labelled["wikipedia"], parses)]
-    examples.save(workspace, "teach", labelled)
+    taught: store.Examples = {}
+    if workspace.encoder:
+        chunks = [(name, chunk) for name, items in _texts(workspace).items() for chunk in _chunks(items)]
+        checksum = Bundle(workspace.out).checksums["accurate.npz"]
+        workers = Parallel(-1 if workspace.has_gpu else 1, return_as="generator")
+        files = workers(delayed(_label_into_file)(workspace, checksum, chunk) for _, chunk in chunks)
+        for file, (name, _) in zip(files, progress(chunks, "chunks")):
+            taught.setdefault(name, []).extend(pickle.loads(file.read_bytes()))
+    store.save(workspace, "taught", taught)
+
+
+def _texts(workspace: Workspace) -> store.Examples:
+    known, texts = store.load(workspace, "examples"), store.load(workspace, "unlabelled")
+    if not workspace.has_gpu:
+        texts = {name: items[: _WITHOUT_GPU[name]] for name, items in texts.items()}
+    # Wikipedia's pronouns turn most on grammar, so its paragraphs that were parsed teach the side tasks too.
+    parses = {item.text: item.syntax for item in known["drafts"]}
+    texts["wikipedia"] = [replace(item, syntax=parses.get(item.text)) for item in texts["wikipedia"]]
+    # GAP gets the rest of its mentions and links filled in.
+    return texts | {"gap completed": known["gap"]}
+
+
+def _chunks(items: Sequence[Labelled]) -> list[list[Labelled]]:
+    ends = accumulate(len(item.text) for item in items)
+    return [[x for _, x in group] for _, group in groupby(zip(ends, items), lambda x: x[0] // _CHUNK_CHARACTERS)]
+
+
+@cache
+def _teacher(workspace: Workspace, checksum: str) -> tuple[Shared, Trained, Transformer]:
+    trained = Trained.of(workspace.part("accurate"))
+    transformer = Transformer(trained.transformer or {}, None, workspace.device, trained.adapters)
+    if workspace.has_gpu:
+        transformer.model.half()
+    return Shared(Bundle(workspace.out)), trained, transformer
+
+
+def _label_into_file(workspace: Workspace, checksum: str, items: Sequence[Labelled]) -> Path:
+    file = workspace.work / "taught" / f"{checksum[:8]}-{code(repr([x.text for x in items])):08x}.pickle"
+    if not file.exists():
+        shared, trained, transformer = _teacher(workspace, checksum)
+        columns = read_columns([item.document for item in items], shared.tokenizer)
+        vectors = transformer.vectors(columns, document_ranges(columns)).cpu().numpy()
+        labelled = [
+            label(Core(shared, trained, partial(_cut, own), explain=True), item)
+            for item, own in zip(items, np.split(vectors, columns.document_bounds[1:-1]))
+        ]
+        with atomic_file(file) as stream:
+            pickle.dump(labelled, stream)
+    return file
+
+
+def _cut(vectors: np.ndarray, columns: Columns, first: int, end: int) -> np.ndarray:
+    return vectors[first:end]
 
 
 def label(teacher: Core, item: Labelled) -> Labelled:

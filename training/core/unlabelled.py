@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
+from polyco.formats.grec_conventions import GREC_STYLE
 from training.core.corpora import rows
 from training.core.labelled import Labelled, Mark
 from training.wikipedia.articles import Wikipedia
@@ -11,7 +12,7 @@ from training.workspace import SEED, Workspace
 
 # The benchmark measures whole books on these, so nothing is taught from them.
 MEASURED_NOVELS = ("105_", "2641_", "2852_", "541_", "550_")
-_PASSAGE_CHARACTERS = 6500
+_PASSAGE_CHARACTERS, _INTRODUCTION_CHARACTERS = 6500, 1600
 _PRONOUN = re.compile(r"\b(?:[Hh]e|[Hh]is|him|([Ss]he|[Hh]er))\b")
 _FULL_NAME = re.compile(r"\b[A-Z][a-z]+ [A-Z][a-z]+")
 
@@ -44,12 +45,21 @@ def wikipedia_paragraphs(workspace: Workspace) -> list[Labelled]:
     return [Labelled(text) for _, text in sorted(ranked)]
 
 
+def introductions(workspace: Workspace) -> list[Labelled]:
+    """The openings of articles, with their titles, to be marked as GREC marks them."""
+    items = []
+    for article in Wikipedia(workspace).articles():
+        text = "\n\n".join(x for x in article.text[:_INTRODUCTION_CHARACTERS].split("\n")[:-1] if x.strip())
+        if _PRONOUN.search(text):
+            items.append(Labelled(text, title=article.title, style=GREC_STYLE))
+    return random.Random(SEED).sample(items, len(items))
+
+
 def news(workspace: Workspace) -> list[Labelled]:
-    """TNE's texts about people. Its chains are untyped and have no possessives, so they only correct the teacher's."""
+    """TNE's texts, those with pronouns first. Its untyped, partial chains only correct the teacher's."""
     return [
         Labelled(
             row["text"], [Mark(m["start"], m["end"], -1, "", x["id"]) for x in row["entities"] for m in x["mentions"]]
         )
-        for row in rows(workspace, "tne-train")
-        if len(_PRONOUN.findall(row["text"])) > 1
+        for row in sorted(rows(workspace, "tne-train"), key=lambda row: len(_PRONOUN.findall(row["text"])) < 2)
     ]
