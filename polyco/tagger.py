@@ -66,15 +66,14 @@ class Tagger:
         # Unless one is named, `fast`; but `tuned` for the options that need a parser, and for older bundles.
         is_served = not (settings.needs_trees or settings.empty_subjects) and self.models.bundle.has("fast")
         self.system = settings.system or ("fast" if is_served else "tuned")
-        self._runner = cache(self._start)
-        self._runner(self.system)
+        self._run = self._start(self.system)
 
     def run(self, documents: Sequence[Document], tokens: bool = False, roles: bool = False) -> list[Document]:
         """The documents with their entities. Some formats also need their `tokens`, or GREC's `roles` and spans."""
         if any(len(document.text) > MAX_DOCUMENT_CHARACTERS for document in documents):
             raise InputError(f"the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
         with _collector_paused():
-            return self._runner(self.system)(documents, tokens, roles) if documents else []
+            return self._run(documents, tokens, roles) if documents else []
 
     def _start(self, system: str) -> Run:
         settings, models = self.settings, self.models
@@ -82,7 +81,7 @@ class Tagger:
             from polyco.papers.pipeline import Pipeline
 
             return Pipeline(replace(settings, system=system), models.papers).run
-        core = models.core(settings, system)
+        core, tuned = models.core(settings, system), self._start("tuned") if settings.empty_subjects else None
 
         def run(documents: Sequence[Document], tokens: bool, roles: bool) -> list[Document]:
             is_grec = [roles or document.layout.format == "grec" for document in documents]
@@ -90,8 +89,8 @@ class Tagger:
             with _thread_pools().limit(limits=1):
                 results = core.run(documents, [GREC_STYLE * x for x in is_grec])
             results = [in_grec_spans(result) if wanted else result for result, wanted in zip(results, is_grec)]
-            if settings.empty_subjects:
-                results = list(map(with_empty_subjects, results, self._runner("tuned")(documents, False, False)))
+            if tuned:
+                results = list(map(with_empty_subjects, results, tuned(documents, False, False)))
             return list(map(self._with_tokens, results)) if tokens else results
 
         return run

@@ -158,6 +158,8 @@ class _Gatherer:
             entity = chains.entity[earlier]
             weights[entity] = weights.get(entity, 0) + chance
             anchored[entity] = anchored.get(entity, 0) + chance * chains.anchoring[earlier]
+        if not weights and not self._explain:
+            return self._new_entity(), "", 1.0, 1.0
         raw = weights.copy()
         shown, speech = self._shown[node], self._speech[node]
         if shown != UNSURE:

@@ -27,20 +27,19 @@ class Recurrent:
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
         except Exception as error:  # Its errors share no narrower base.
             raise ValueError(str(error)) from error
+        self._width = self._session.get_outputs()[0].shape[-1]
 
     def __call__(self, inputs: np.ndarray, bounds: np.ndarray) -> np.ndarray:
         """`bounds` are those of the windows that `inputs` covers."""
         firsts, lengths = bounds[:-1] - bounds[0], np.diff(bounds).astype(np.int32)
-        order, places = np.argsort(lengths, kind="stable"), np.empty(len(inputs), np.intp)
-        parts: list[np.ndarray] = []
+        order, outputs = np.argsort(lengths, kind="stable"), np.empty((len(inputs) + 1, self._width), np.float32)
         for windows in np.array_split(order, -(-len(order) // _TOGETHER)):
             steps = np.arange(lengths[windows[-1]])[:, None]
-            tokens, is_real = firsts[windows] + steps, steps < lengths[windows]
+            # The padding's states all go to a spare last row.
+            tokens = np.where(steps < lengths[windows], firsts[windows] + steps, len(inputs))
             padded = inputs.take(tokens, axis=0, mode="clip")
-            (states,) = self._session.run(None, {"inputs": padded, "lengths": lengths[windows]})
-            places[tokens[is_real]] = sum(map(len, parts)) + np.flatnonzero(is_real)
-            parts.append(states.reshape(tokens.size, -1))
-        return np.concatenate(parts).take(places, axis=0)
+            (outputs[tokens],) = self._session.run(None, {"inputs": padded, "lengths": lengths[windows]})
+        return outputs[:-1]
 
 
 def blocks(columns: Columns) -> Iterator[list[list[int]]]:

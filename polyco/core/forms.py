@@ -9,12 +9,19 @@ import numpy as np
 from polyco.core.columns import Columns
 from polyco.core.vocabulary import PARTICLE, PLAIN, STOP, TITLE, Spellings
 from polyco.hints import Person
+from polyco.model.features import code
 from polyco.text.english import FEMALE, GENERATIONS, MALE, NUMERALS, TITLES, UNKNOWN
 from polyco.text.surface_forms import PersonName, parse_name
 
 _LONGEST_NAME = 7
 _SUFFIXES = frozenset({*(x.capitalize() + stop for x in GENERATIONS for stop in ("", ".")), *map(str.upper, NUMERALS)})
 _SAME_TITLE = {"mister": "mr", "monsieur": "mr", "mme": "madame", "mlle": "miss", "doctor": "dr", "professor": "prof"}
+# The code of each short title's noun, so that "the doctor" has the wording of "Dr. Vale".
+TITLE_NOUNS = {
+    pair.split("/")[0]: code(pair.split("/")[1])
+    for pair in "dr/doctor prof/professor rev/reverend capt/captain col/colonel gen/general lt/lieutenant maj/major "
+    "sgt/sergeant adm/admiral sen/senator gov/governor rep/representative pres/president".split()
+}
 _GENDERS = {1: MALE, 5: FEMALE}
 
 

@@ -19,10 +19,11 @@ LEFT_REACH, RIGHT_REACH = 10, 24
 _EXCLUDED = -1e4
 # BLAS adds up leftover rows in another order, which would let a result depend on the rest of its batch.
 _ROW_BLOCK = 32
+_ZEROS = np.zeros(2048, np.float32)
 
 
 class Network:
-    """Training overrides the first five methods, and nothing else."""
+    """Training overrides the first six methods, and nothing else."""
 
     def __init__(self, weights: Mapping[str, Array]) -> None:
         self.weights = weights
@@ -52,7 +53,15 @@ class Network:
         return outputs[:count]
 
     def activate(self, values: Array) -> Array:
-        return np.maximum(values, 0, out=values)
+        # Against an array, since NumPy takes three times as long against a number.
+        flat = values.reshape(-1)
+        whole = len(flat) - len(flat) % len(_ZEROS)
+        for part in (flat[:whole].reshape(-1, len(_ZEROS)), flat[whole:]):
+            np.maximum(part, _ZEROS[: part.shape[-1]], out=part)
+        return flat.reshape(values.shape)
+
+    def dots(self, rows: Array, others: Array) -> Array:
+        return np.einsum("...k,...k->...", rows, others)
 
     def layer(self, name: str, inputs: Array) -> Array:
         outputs = self.dense(name, inputs)
@@ -102,8 +111,8 @@ class Network:
 
     def rough(self, nodes: Mapping[str, Array], later: np.ndarray, earlier: np.ndarray, features: np.ndarray) -> Array:
         """A cheap first score for each pair."""
-        match = self.take(nodes["rough.later"], later) * self.take(nodes["rough.earlier"], earlier)
-        return match.sum(-1) + self.bag("rough.features", features)[:, 0]
+        match = self.dots(self.take(nodes["rough.later"], later), self.take(nodes["rough.earlier"], earlier))
+        return match + self.bag("rough.features", features)[:, 0]
 
     def fine(self, nodes: Mapping[str, Array], later: np.ndarray, earlier: np.ndarray, features: np.ndarray) -> Array:
         """The score of each pair, against 0 for having no antecedent."""
@@ -113,7 +122,7 @@ class Network:
         hidden += one[:, width:]
         hidden += other[:, width:]
         hidden += self.bag("pair.features", features)
-        return (self.activate(self.layer("pair", self.activate(hidden))) * self.weights["pair.out"]).sum(-1)
+        return self.dots(self.activate(self.layer("pair", self.activate(hidden))), self.weights["pair.out"])
 
 
 def room_around(columns: Columns, heads: np.ndarray) -> dict[str, np.ndarray]:
@@ -126,5 +135,7 @@ def room_around(columns: Columns, heads: np.ndarray) -> dict[str, np.ndarray]:
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)
+    """Of each row. The rows are short, so working down the columns is ten times as fast."""
+    columns = scores.T.copy()
+    odds = np.exp(columns - columns.max(axis=0))
+    return (odds / sum(odds)).T

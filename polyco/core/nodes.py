@@ -10,23 +10,16 @@ import numpy as np
 
 from polyco.core.cast import Character, unstack
 from polyco.core.columns import LABEL, Columns
-from polyco.core.forms import Named, read_forms
+from polyco.core.forms import TITLE_NOUNS, Named, read_forms
 from polyco.core.network import COMMON, NAME
 from polyco.core.vocabulary import COMMA, PLAIN, STOP, Spellings
 from polyco.hints import Person
-from polyco.model.features import code
 from polyco.text.surface_forms import Aliases
 
 # Classes of nodes. Those below OTHER are the classes of personal pronouns.
 OTHER, NAMED, DESCRIBED, QUOTATION, SPOKEN_TURN, CLASSES = range(PLAIN, PLAIN + 6)
 # A speech tag is looked for within this many tokens after its quotation.
 _TAG_REACH = 20
-# So that "the doctor" has the wording of "Dr. Vale".
-_TITLE_NOUNS = {
-    pair.split("/")[0]: code(pair.split("/")[1])
-    for pair in "dr/doctor prof/professor rev/reverend capt/captain col/colonel gen/general lt/lieutenant maj/major "
-    "sgt/sergeant adm/admiral sen/senator gov/governor rep/representative pres/president".split()
-}
 _LENGTHS = np.array([2, 3, 5, 9, 17, 33, 65, 129])
 _SHARES = np.array([0.0001, 0.02, 0.05, 0.1, 0.2, 0.4, 0.7])
 # Class, place, vocative, length, the paragraph's length, share of names, new name, in the title, place in sentence.
@@ -104,8 +97,8 @@ def arrange(
     character, name_word, share = np.full(len(head), -1), lower[head], np.zeros(len(head))
     character[names], name_word[names] = numbers, lower[np.array([x.first for x in named], int)]
     for node, name in zip(names.tolist(), named):
-        if name.form.title in _TITLE_NOUNS:
-            name_word[node] = _TITLE_NOUNS[name.form.title]
+        if name.form.title in TITLE_NOUNS:
+            name_word[node] = TITLE_NOUNS[name.form.title]
     share[names] = np.bincount(numbers)[numbers] / (np.bincount(document[names])[document[names]] + 2)
     is_new = np.zeros(len(head), int)
     is_new[names[np.unique(numbers, return_index=True)[1]]] = 1

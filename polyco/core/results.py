@@ -17,6 +17,7 @@ from polyco.text.english import FEMALE, MALE, UNKNOWN
 # Whoever has no name is called by their first description, cut to its head if it is longer than this.
 _LONGEST_DESCRIPTION = 6
 _ODDS_LIMIT = 1e-3
+_GENDERS: dict[int | None, str] = {MAN: MALE, WOMAN: FEMALE}
 
 
 def log_odds(chances: Sequence[float]) -> np.ndarray:
@@ -61,9 +62,9 @@ class Results:
         bounds = np.searchsorted(self._nodes.document, np.arange(len(documents) + 1)).tolist()
         for document, (start, end) in zip(documents, pairwise(bounds)):
             entities = [x for x in dict.fromkeys(self.entity[start:end]) if x in self._members]
-            is_group = {entity: self.agreement(entity) == SEVERAL for entity in entities}
+            agreement = {entity: self.agreement(entity) for entity in entities}
             subject = self._subject(entities) if document.title else None
-            entities.sort(key=lambda x: (x != subject, is_group[x], self._starts[self._members[x][0]]))
+            entities.sort(key=lambda x: (x != subject, agreement[x] == SEVERAL, self._starts[self._members[x][0]]))
             numbers = {entity: number for number, entity in enumerate(entities)}
             quotes = [
                 Quote(self._starts[node], self._ends[node], numbers.get(self.entity[node]))
@@ -72,7 +73,7 @@ class Results:
                 and (self.entity[node] in numbers or self._classes[node] != SPOKEN_TURN and self._is_speech[node])
             ]
             quotes.sort(key=lambda quote: quote.start)
-            found = tuple(self._entity(document.text, x, numbers, is_group[x]) for x in entities)
+            found = tuple(self._entity(document.text, x, numbers, agreement[x]) for x in entities)
             results.append(Document(document.id, document.text, document.title, found, document.layout, tuple(quotes)))
         return results
 
@@ -91,7 +92,7 @@ class Results:
         most = max(counts)
         return counts.index(most) if most and counts.count(most) == 1 else None
 
-    def _entity(self, text: str, entity: int, numbers: dict[int, int], is_group: bool) -> Entity:
+    def _entity(self, text: str, entity: int, numbers: dict[int, int], agreement: int | None) -> Entity:
         is_named = entity < len(self._nodes.characters)
         mentions = []
         for position, node in enumerate(self._members[entity]):
@@ -103,11 +104,11 @@ class Results:
             mentions.append(
                 Mention(start, end, text[start:end], kind, rule, confidence, role, candidates, name_confidence)
             )
-        gender = {MAN: MALE, WOMAN: FEMALE}.get(self.agreement(entity), UNKNOWN)  # type: ignore[arg-type]
+        gender = _GENDERS.get(agreement, UNKNOWN)
         hint = self._nodes.characters[entity].hint if is_named else None
         if hint and hint.gender != UNKNOWN:
             gender = hint.gender
-        if is_group and not hint:
+        if agreement == SEVERAL and not hint:
             parts, name = self._parts(entity, numbers), self.name(entity)
             if parts and all(mention.kind == "pronoun" for mention in mentions):
                 name = " and ".join(self.name(x) for x in sorted(parts, key=numbers.__getitem__))
@@ -183,4 +184,6 @@ class Results:
         if end - first == 1:
             return words[first]
         gaps = self._columns.gap[first:end].tolist()
+        if all(gaps[1:]):
+            return " ".join(words[first:end])
         return "".join([" " + word if gap else word for gap, word in zip(gaps, words[first:end])]).lstrip()

@@ -58,6 +58,8 @@ _ROW = struct.Struct(f"={len(SPELLING) + 1}q")
 
 
 def shape(word: str) -> str:
+    if len(word) > 2 and word.isascii() and word.isalpha() and word[1:].islower():
+        return "Xxx" if word[0].isupper() else "xx"
     if not word.isascii():
         word = "".join("X" if c.isupper() else "x" if c.isalpha() else c for c in word)
     return _LONG_RUN.sub("", word.translate(_SHAPES))

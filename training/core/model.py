@@ -76,6 +76,9 @@ class _Trainable(Network):
     def activate(self, values: Tensor) -> Tensor:
         return values.relu()
 
+    def dots(self, rows: Tensor, others: Tensor) -> Tensor:
+        return (rows * others).sum(-1)
+
 
 def _product(inputs: Tensor, weights: Tensor) -> Tensor:
     """oneDNN compiles a kernel for every new shape, which takes longer than the product, so rows are padded."""

@@ -1,6 +1,5 @@
 """The system `accurate`: its plumbing on a tiny random encoder, and its answers on the real one if that is at hand."""
 
-import json
 import shutil
 import sys
 
@@ -30,13 +29,6 @@ def test_each_token_of_a_long_text_gets_its_own_vector(tiny_encoder):
     for place in (0, 229, 230, 231, 440, 699):
         moved = np.abs(vectors([*words[:place], "z", *words[place + 1 :]]) - plain).sum(axis=1)
         assert moved.argmax() == place
-
-
-def test_workers_load_the_encoder_from_a_folder(cli, tiny_accurate):
-    lines = "".join(json.dumps({"text": f"Ida Brook sang {n} songs. She left. " * 20}) + "\n" for n in range(20))
-    alone = cli(*ACCURATE, *tiny_accurate, stdin=lines).stdout
-    assert len(alone.splitlines()) == 20
-    assert cli(*ACCURATE, *tiny_accurate, "--jobs", 2, stdin=lines).stdout == alone
 
 
 def test_a_missing_extra_is_named(cli, monkeypatch):

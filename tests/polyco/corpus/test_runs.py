@@ -25,9 +25,20 @@ def corpus(tmp_path_factory, samples):
     return path
 
 
+@pytest.fixture(scope="module", params=["fast", "accurate"])
+def run(request, corpus):
+    """The arguments for tagging the corpus with each learned system."""
+    if request.param == "fast":
+        return "tag", corpus
+    # Enough for four shards.
+    shorter = corpus.with_name("shorter.jsonl")
+    shorter.write_text("".join(corpus.read_text().splitlines(keepends=True)[:90]))
+    return "tag", shorter, "--system", "accurate", *request.getfixturevalue("tiny_accurate")
+
+
 @pytest.fixture(scope="module")
-def expected(cli, corpus):
-    return cli("tag", corpus).stdout_bytes
+def expected(cli, run):
+    return cli(*run).stdout_bytes
 
 
 def wait_for_shards(out, count):
@@ -37,23 +48,23 @@ def wait_for_shards(out, count):
         time.sleep(0.01)
 
 
-def interrupt(corpus, out):
-    process = subprocess.Popen([sys.executable, "-m", "polyco", "tag", corpus, "-o", out])
+def interrupt(run, out):
+    process = subprocess.Popen([sys.executable, "-m", "polyco", *run, "-o", out])
     wait_for_shards(out, 3)
     process.kill()
     process.wait()
     assert not out.exists()
 
 
-def test_jobs_give_the_same_bytes(cli, corpus, expected):
-    assert cli("tag", corpus, "--jobs", 2).stdout_bytes == expected
+def test_jobs_give_the_same_bytes(cli, run, expected):
+    assert cli(*run, "--jobs", 2).stdout_bytes == expected
 
 
-def test_a_killed_run_resumes_to_the_same_bytes(cli, corpus, expected, tmp_path):
+def test_a_killed_run_resumes_to_the_same_bytes(cli, run, expected, tmp_path):
     out = tmp_path / "out.jsonl"
-    interrupt(corpus, out)
+    interrupt(run, out)
     min(RunState(out).folder.glob("[!.]*")).write_bytes(b"damaged")
-    assert "reused from an interrupted run" in cli("tag", corpus, "-o", out).stderr
+    assert "reused from an interrupted run" in cli(*run, "-o", out).stderr
     assert out.read_bytes() == expected
     assert list(tmp_path.iterdir()) == [out]
 
@@ -67,7 +78,7 @@ def test_a_saved_shard_of_format_one_still_opens(tmp_path):
 
 @pytest.mark.parametrize("change", ["settings", "input"])
 def test_work_is_not_reused_after_a_change(cli, corpus, tmp_path, change):
-    interrupt(corpus, tmp_path / "out.jsonl")
+    interrupt(("tag", corpus), tmp_path / "out.jsonl")
     if change == "input":
         corpus = corpus.with_name("edited.jsonl")
         corpus.write_text(json.dumps({"id": 0, "text": "Ann Lee sang."}))
@@ -97,7 +108,7 @@ def test_one_failing_document_does_not_stop_its_shard(samples, monkeypatch):
     assert "document van: internal error: ZeroDivisionError" in result.stderr
 
 
-def test_dask_survives_the_loss_of_a_worker(cli, corpus, expected, tmp_path):
+def test_dask_survives_the_loss_of_a_worker(cli, run, expected, tmp_path):
     from distributed import Client
 
     dask, address_file = [sys.executable, "-m", "dask"], str(tmp_path / "scheduler.json")
@@ -123,7 +134,7 @@ def test_dask_survives_the_loss_of_a_worker(cli, corpus, expected, tmp_path):
             client.wait_for_workers(2, timeout=60)
             address = client.scheduler.address
         threading.Thread(target=kill_a_worker, daemon=True).start()
-        cli("tag", corpus, "-o", out, "--scheduler", address)
+        cli(*run, "-o", out, "--scheduler", address)
         assert processes[1].poll() == -signal.SIGKILL
         assert out.read_bytes() == expected
     finally:
