@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 # Word pieces in one pass, and how many at each end only give context. RoBERTa has room for 510.
 _WINDOW, _MARGIN = 500, 40
-# The windows that a GPU reads at once. A CPU gains nothing from more than one.
-_TOGETHER = 24
+# The pieces that are read at once, with their padding. A short window alone mostly waits for the weights.
+_TOGETHER_ON_CPU, _TOGETHER_ON_GPU = 800, 12_000
 # For each linear layer by name, two thin matrices whose product is added to its weights (Hu and others 2021).
 Adapters = Mapping[str, tuple[np.ndarray, np.ndarray]]
 
@@ -112,9 +112,7 @@ class Transformer:
 
         tokenizer, device = self._tokenizer, self.model.device
         kept: dict[int, Tensor] = {}
-        order = sorted(range(len(windows)), key=lambda number: len(windows[number].pieces))
-        together = 1 if device.type == "cpu" else _TOGETHER
-        for group in (order[start : start + together] for start in range(0, len(order), together)):
+        for group in _groups(windows, _TOGETHER_ON_CPU if device.type == "cpu" else _TOGETHER_ON_GPU):
             padded = np.full((len(group), len(windows[group[-1]].pieces) + 2), -1)
             for row, pieces in zip(padded, (windows[number].pieces for number in group)):
                 row[: len(pieces) + 2] = tokenizer.cls_token_id, *pieces, tokenizer.sep_token_id
@@ -135,3 +133,13 @@ def _windows(pieces: list[int]) -> list[_Window]:
         windows.append(_Window(pieces[start : start + _WINDOW], slice(done - start, stop - start)))
         done = stop
     return windows
+
+
+def _groups(windows: Sequence[_Window], most: int) -> list[list[int]]:
+    """The numbers of windows of about one length, the longest last."""
+    groups: list[list[int]] = [[]]
+    for length, number in sorted((len(window.pieces), number) for number, window in enumerate(windows)):
+        if length * (len(groups[-1]) + 1) > most:
+            groups.append([])
+        groups[-1].append(number)
+    return groups

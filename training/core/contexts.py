@@ -43,15 +43,20 @@ class CachedEncoder:
         return Transformer(self._spec, None, self._device, self._adapters)
 
     def of_range(self, columns: Columns, first: int, end: int) -> np.ndarray:
-        key = repr((columns.words[first:end], columns.gap[first:end].tolist())).encode("utf-8", "replace")
-        path = self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npy"
-        if not path.exists():
-            with atomic_file(path) as stream:
-                np.save(stream, self._transformer(columns, first, end).astype(np.float16))
-        return np.load(path)
+        return self._of_ranges(columns, [(first, end)])
 
     def of_batch(self, columns: Columns) -> np.ndarray:
-        return np.concatenate([self.of_range(columns, a, b) for a, b in document_ranges(columns) if a < b])
+        return self._of_ranges(columns, [(a, b) for a, b in document_ranges(columns) if a < b])
+
+    def _of_ranges(self, columns: Columns, ranges: list[tuple[int, int]]) -> np.ndarray:
+        keys = (repr((columns.words[a:b], columns.gap[a:b].tolist())).encode("utf-8", "replace") for a, b in ranges)
+        paths = [self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npy" for key in keys]
+        if missing := {path: span for path, span in zip(paths, ranges) if not path.exists()}:
+            vectors = self._transformer.vectors(columns, list(missing.values())).cpu().numpy().astype(np.float16)
+            for path, own in zip(missing, np.split(vectors, np.cumsum([b - a for a, b in missing.values()]))):
+                with atomic_file(path) as stream:
+                    np.save(stream, own)
+        return np.concatenate(list(map(np.load, paths)))
 
 
 class CachingModels(Models):
