@@ -26,7 +26,7 @@ _FICTION = ("litbank", "novels", "scenes")
 def measure(workspace: Workspace) -> str:
     models, keys = Models(workspace.out), rows(workspace, "litbank-dev")
     model = new_model(workspace, fast.SHAPE)
-    sources = [x for name, x in fast.sources(workspace).items() if name not in _FICTION]
+    sources = [x for name, each in fast.sources(workspace).items() if not name.startswith(_FICTION) for x in each]
     fit(model, models.shared, sources, fast.ON_CPU._replace(steps=_STEPS))
     texts = [_with_people(from_row(row, row["id"], "")) for row in rows(workspace, "litbank-train")[:_TEXTS]]
 

@@ -14,17 +14,18 @@ from training.core import fast
 from training.core.corpora import rows
 from training.core.export import to_part
 from training.core.fit import fit
-from training.core.sources import Source
+from training.core.sources import Source, unchanged
 from training.workspace import Workspace
 
 _STEPS = 1000
+# A name stands for its drafts too.
 _ADDED = {
-    "LitBank, GUM, GREC and GAP": ("litbank", "gum", "grec", "gap"),
+    "LitBank, GUM, GREC and GAP": ("litbank", "gum", "grec"),
     "+ swapped names and genders": (),
     "+ scenes and Wikipedia's names": ("scenes", "names"),
-    "+ taught novels": ("novels",),
-    "+ taught Wikipedia and GAP": ("wikipedia", "introductions", "gap completed", "drafts"),
-    "+ taught news": ("news",),
+    "+ model-labelled novels": ("novels",),
+    "+ model-labelled Wikipedia and GAP": ("wikipedia", "introductions", "gap"),
+    "+ model-labelled news": ("news",),
 }
 
 
@@ -34,13 +35,18 @@ def measure(workspace: Workspace) -> str:
     return table([f"{_STEPS:,} steps on", *SETS, "GAP", "Everyday cases"], lines)
 
 
-def scores(workspace: Workspace, every: dict[str, Source], row: int) -> list[float]:
-    names = [name for added in list(_ADDED.values())[: row + 1] for name in added]
-    chosen = {name: every[name] for name in names}
-    if "gap completed" not in chosen:
-        chosen["gap"] = Source(every["gap"].items, every["litbank"].share, every["gap"].vary)
+def scores(workspace: Workspace, every: dict[str, list[Source]], row: int) -> list[float]:
+    names = tuple(name for added in list(_ADDED.values())[: row + 1] for name in added)
+    chosen = [source for name, phases in every.items() if name.startswith(names) for source in phases]
+    if "gap" not in names:
+        chosen += [source._replace(items=every["gap"][0].items) for source in every["litbank"]]
     (model, schedule), models = fast.recipe(workspace), Models(workspace.out)
-    fit(model, models.shared, [x if row else Source(*x[:2]) for x in chosen.values()], schedule._replace(steps=_STEPS))
+    fit(
+        model,
+        models.shared,
+        [x if row else x._replace(vary=unchanged) for x in chosen],
+        schedule._replace(steps=_STEPS),
+    )
     models.trained["fast"] = Trained.of(to_part(model, None))
     tagger, gap = Tagger(Settings("fast"), models), gold.gap(workspace, "validation")
     case_file = workspace.corpora.parent / "everyday-cases.txt"

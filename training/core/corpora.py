@@ -22,7 +22,6 @@ from training.core.labelled import ANY, MAN, ONE, SEVERAL, UNKNOWN, WOMAN, Label
 from training.core.syntax import TAGS, parse
 from training.workspace import Workspace
 
-_DRAFTED_TOGETHER = 200
 _POSSESSIVE = re.compile(r"(?<=\S)\s?['’]s?$")
 _SUFFIXES = {*GENERATIONS, *HONOURS, *NUMERALS}
 _PLURAL_TAGS = (TAGS.index("NNS"), TAGS.index("NNPS"))
@@ -79,17 +78,6 @@ def gap(workspace: Workspace) -> list[Labelled]:
                 marks.append(Mark(pronoun[0], pronoun[1], -1, "pronoun", over[-1].entity if over else number))
         items.append(Labelled(key.text, marks, has_all_marks=False))
     return harmonised(items, workspace.tokenizer(), workspace.teacher)
-
-
-def drafted(workspace: Workspace, items: Sequence[Labelled]) -> list[Labelled]:
-    """The names, he and she as `tuned` links them. It is far cheaper than a transformer, and knows grammar."""
-    pipeline, drafts = Pipeline(Settings("tuned")), []
-    for start in range(0, len(items), _DRAFTED_TOGETHER):
-        for item in map(from_document, pipeline.run([x.document for x in items[start : start + _DRAFTED_TOGETHER]])):
-            words = (PRONOUN_CLASSES.get(item.text[x.start : x.end].lower()) for x in item.marks)
-            marks = [x for x, word in zip(item.marks, words) if x.kind == "name" or word in ("he", "she")]
-            drafts.append(replace(item, marks=marks, has_all_marks=False))
-    return harmonised(drafts, workspace.tokenizer(), workspace.teacher)
 
 
 def from_document(document: Document) -> Labelled:

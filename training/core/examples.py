@@ -1,15 +1,17 @@
 """Stage `examples`: every text that the core's later stages read, in the one layout."""
 
 import random
+from dataclasses import replace
 from itertools import islice
 
 from training.core import corpora, store, unlabelled, wikipedia_names
 from training.core.name_lists import NameLists
 from training.core.scenes import Scenes
 from training.core.swaps import swapped
+from training.core.syntax import parse
 from training.workspace import Workspace
 
-_SCENES, _DRAFTS = 40_000, 6000
+_SCENES, _PARSED = 40_000, 8000
 
 
 def run(workspace: Workspace) -> None:
@@ -25,10 +27,11 @@ def run(workspace: Workspace) -> None:
     for name in ("litbank", "gap"):
         examples[f"{name} swapped"] = [swapped(item, names, chance, genders=True) for item in examples[name][::2]]
     examples["scenes"] = list(islice(Scenes(workspace, names).generate(seed=1), workspace.size(_SCENES, 500)))
-    paragraphs = unlabelled.wikipedia_paragraphs(workspace)
-    # From the far end, since a teacher without a GPU labels only the first ones.
-    examples["drafts"] = corpora.drafted(workspace, paragraphs[-workspace.size(_DRAFTS, 10) :])
     store.save(workspace, "examples", examples)
+    # Wikipedia's pronouns turn most on grammar, so its first paragraphs teach the side tasks too.
+    paragraphs = unlabelled.wikipedia_paragraphs(workspace)
+    parses = list(parse((item.text for item in paragraphs[: workspace.size(_PARSED, 10)]), workspace.teacher))
+    paragraphs[: len(parses)] = (replace(item, syntax=rows) for item, rows in zip(paragraphs, parses))
     texts = {
         "novels": unlabelled.novel_passages(workspace),
         "wikipedia": paragraphs,

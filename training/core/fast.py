@@ -1,6 +1,6 @@
 """Stage `fast`: the small core, from the annotated corpora, the teacher's labels, Wikipedia's names and the scenes."""
 
-from dataclasses import replace
+from itertools import chain
 
 from training.core import store
 from training.core.export import to_part
@@ -12,47 +12,48 @@ from training.core.swaps import varied
 from training.workspace import Workspace
 
 # With the export's two extra units, the widths of the LSTM are multiples of 16, which it runs fastest.
-SHAPE = Shape(inputs=94, hidden=62, head=64, node=128, pair=64, shortlist=12, dropout=0.15)
-ON_CPU, ON_GPU = Schedule(steps=10_000, rate=3e-3), Schedule(steps=10_000, rate=4e-3, draws=12)
-# With twenty times the taught text, there is little to overfit.
-_GPU_DROPOUT = 0.07
-# Where the teacher's labels are few, many rough ones come first.
-_ALWAYS, _EARLY, _LATE = (0.0, 1.0), (0.0, 0.45), (0.45, 1.0)
-# Each source's share of the draws on a GPU; and its share on a CPU, and when.
+SHAPE = Shape(inputs=94, hidden=62, head=64, node=128, pair=64, shortlist=12, dropout=0.1)
+ON_CPU, ON_GPU = Schedule(steps=16_000, rate=3e-3), Schedule(steps=10_000, rate=4e-3, draws=12)
+# The many drafts come first, and the teacher's fewer and better labels take most of their place.
+_EARLY, _LATE = (0.0, 0.6), (0.6, 1.0)
+# Each source's share of the draws: when `accurate` has labelled every text; or else early, and late.
 _SHARES = {
-    "litbank": (4, 11, _ALWAYS),
-    "gum": (4.5, 10, _ALWAYS),
-    "grec": (1, 3.5, _ALWAYS),
-    "scenes": (5, 9, _ALWAYS),
-    "names": (3.5, 7, _ALWAYS),
-    "gap": (0, 7, _EARLY),
-    "drafts": (0, 28, _EARLY),
-    "gap completed": (3, 11, _LATE),
-    "novels": (39, 24, _LATE),
-    "wikipedia": (29, 22, _LATE),
-    "introductions": (4.5, 0, _LATE),
-    "news": (6.5, 5, _LATE),
+    "litbank": (4, 7, 10),
+    "gum": (4.5, 7, 9),
+    "grec": (1, 2, 3),
+    "scenes": (5, 7, 8),
+    "names": (3.5, 7, 5),
+    "gap": (0, 4, 0),
+    "gap completed": (3, 0, 9),
+    "novels": (39, 0, 23),
+    "wikipedia": (29, 0, 23),
+    "introductions": (4.5, 0, 2),
+    "news": (6.5, 0, 4),
+    "novels drafted": (0, 21, 1),
+    "wikipedia drafted": (0, 35, 2),
+    "introductions drafted": (0, 6, 1),
+    "news drafted": (0, 4, 0),
 }
 
 
-def sources(workspace: Workspace) -> dict[str, Source]:
-    vary, taught = varied(NameLists(workspace)), store.load(workspace, "taught")
-    known, found = store.load(workspace, "examples") | taught, {}
-    for name, (on_gpu, on_cpu, during) in _SHARES.items():
-        is_ample = bool(taught) and workspace.has_gpu
-        source = Source(known.get(name, ()), on_gpu if is_ample else on_cpu)
-        source = source._replace(during=during) if taught and not is_ample else source
-        found[name] = source if name in ("scenes", "names") else source._replace(vary=vary)
+def sources(workspace: Workspace) -> dict[str, list[Source]]:
+    vary, known = varied(NameLists(workspace)), store.load(workspace, "examples") | store.load(workspace, "taught")
+    found = {}
+    for name, (ample, early, late) in _SHARES.items():
+        source = Source(known.get(name, ()), ample)
+        source = source if name in ("scenes", "names") else source._replace(vary=vary)
+        phases = [source._replace(share=early, during=_EARLY), source._replace(share=late, during=_LATE)]
+        if "novels" not in known:
+            phases = [source._replace(share=early)]
+        found[name] = phases if "novels drafted" in known else [source]
     return found
 
 
 def recipe(workspace: Workspace) -> tuple[Model, Schedule]:
-    if workspace.has_gpu:
-        return new_model(workspace, replace(SHAPE, dropout=_GPU_DROPOUT)), ON_GPU
-    return new_model(workspace, SHAPE), ON_CPU
+    return new_model(workspace, SHAPE), ON_GPU if workspace.has_gpu else ON_CPU
 
 
 def run(workspace: Workspace) -> None:
     model, schedule = recipe(workspace)
-    train(workspace, model, list(sources(workspace).values()), schedule)
+    train(workspace, model, list(chain(*sources(workspace).values())), schedule)
     workspace.save("fast", to_part(model, None))

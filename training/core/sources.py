@@ -16,6 +16,10 @@ from training.workspace import SEED
 DRAW_CHARACTERS = 7000
 
 
+def unchanged(item: Labelled, chance: random.Random) -> Labelled:
+    return item
+
+
 class Source(NamedTuple):
     """`share` is its weight in each draw, while the share of steps done is within `during`.
 
@@ -24,7 +28,7 @@ class Source(NamedTuple):
 
     items: Sequence[Labelled]
     share: float
-    vary: Callable[[Labelled, random.Random], Labelled] = lambda item, chance: item
+    vary: Callable[[Labelled, random.Random], Labelled] = unchanged
     during: tuple[float, float] = (0, 1)
 
 

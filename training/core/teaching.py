@@ -1,6 +1,7 @@
-"""Stage `teach`: `accurate` labels novels, Wikipedia and news for `fast`. The labels are a model's, not a person's."""
+"""Stage `teach`: models label novels, Wikipedia and news for `fast`. No person has checked the labels."""
 
 import pickle
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
@@ -21,38 +22,43 @@ from polyco.core.pipeline import Core
 from polyco.core.transformer import Transformer
 from polyco.model.bundle import Bundle
 from polyco.model.features import code
+from polyco.tagger import Models
 from training.core import store
 from training.core.labelled import ANY, MAN, NOBODY, SEVERAL, UNKNOWN, WOMAN, Labelled, Mark, Speech
 from training.workspace import Workspace, progress
 
-# As many texts as two cores label in half an hour. A GPU labels all.
-_WITHOUT_GPU = {"novels": 240, "wikipedia": 1920, "introductions": 0, "news": 480}
+# With a GPU, `accurate` labels every text. Without one, it labels as many as two cores can in an hour;
+_WITHOUT_GPU = {"novels": 400, "wikipedia": 3520, "introductions": 160, "news": 480}
+# and the bundled `fast` drafts up to this many more, which is as much as a CPU has time to train on.
+_DRAFTS = {"novels": 2000, "wikipedia": 30_000, "introductions": 4000, "news": 4000}
 # About this much text goes through the transformer together, and is kept in case of a kill.
 _CHUNK_CHARACTERS = 100_000
 _AGREEMENTS = {MALE: MAN, FEMALE: WOMAN, PLURAL: SEVERAL}
 
 
 def run(workspace: Workspace) -> None:
-    taught: store.Examples = {}
+    texts, taught = store.load(workspace, "unlabelled"), {}
+    if not (workspace.has_gpu and workspace.encoder):
+        models = Models()
+        drafter = Core(models.shared, models.bundle.load("fast", Trained.of), explain=True)
+        for name, count in _WITHOUT_GPU.items():
+            rest, texts[name] = texts[name][count * bool(workspace.encoder) :], texts[name][:count]
+            drafted = progress(rest[: workspace.size(_DRAFTS[name], 3)], name)
+            taught[f"{name} drafted"] = [label(drafter, item) for item in drafted]
     if workspace.encoder:
-        chunks = [(name, chunk) for name, items in _texts(workspace).items() for chunk in _chunks(items)]
-        checksum = Bundle(workspace.out).checksums["accurate.npz"]
-        workers = Parallel(-1 if workspace.has_gpu else 1, return_as="generator")
-        files = workers(delayed(_label_into_file)(workspace, checksum, chunk) for _, chunk in chunks)
-        for file, (name, _) in zip(files, progress(chunks, "chunks")):
-            taught.setdefault(name, []).extend(pickle.loads(file.read_bytes()))
+        # GAP gets the rest of its mentions and links filled in.
+        taught |= _by_accurate(workspace, texts | {"gap completed": store.load(workspace, "examples")["gap"]})
     store.save(workspace, "taught", taught)
 
 
-def _texts(workspace: Workspace) -> store.Examples:
-    known, texts = store.load(workspace, "examples"), store.load(workspace, "unlabelled")
-    if not workspace.has_gpu:
-        texts = {name: items[: _WITHOUT_GPU[name]] for name, items in texts.items()}
-    # Wikipedia's pronouns turn most on grammar, so its paragraphs that were parsed teach the side tasks too.
-    parses = {item.text: item.syntax for item in known["drafts"]}
-    texts["wikipedia"] = [replace(item, syntax=parses.get(item.text)) for item in texts["wikipedia"]]
-    # GAP gets the rest of its mentions and links filled in.
-    return texts | {"gap completed": known["gap"]}
+def _by_accurate(workspace: Workspace, texts: store.Examples) -> store.Examples:
+    chunks = [(name, chunk) for name, items in texts.items() for chunk in _chunks(items)]
+    checksum, labelled = Bundle(workspace.out).checksums["accurate.npz"], defaultdict(list)
+    workers = Parallel(-1 if workspace.has_gpu else 1, return_as="generator")
+    files = workers(delayed(_label_into_file)(workspace, checksum, chunk) for _, chunk in chunks)
+    for file, (name, _) in zip(files, progress(chunks, "chunks")):
+        labelled[name] += pickle.loads(file.read_bytes())
+    return labelled
 
 
 def _chunks(items: Sequence[Labelled]) -> list[list[Labelled]]:
