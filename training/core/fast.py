@@ -12,8 +12,8 @@ from training.core.swaps import varied
 from training.workspace import Workspace
 
 # With the export's two extra units, the widths of the LSTM are multiples of 16, which it runs fastest.
-SHAPE = Shape(inputs=94, hidden=62, head=64, node=128, pair=64, shortlist=12, dropout=0.1)
-ON_CPU, ON_GPU = Schedule(steps=16_000, rate=3e-3), Schedule(steps=10_000, rate=4e-3, draws=12)
+SHAPE = Shape(inputs=62, hidden=46, head=48, node=96, pair=48, shortlist=10, dropout=0.04)
+ON_CPU, ON_GPU = Schedule(steps=12_000, rate=3e-3), Schedule(steps=8000, rate=4e-3, draws=10)
 # The many drafts come first, and the teacher's fewer and better labels take most of their place.
 _EARLY, _LATE = (0.0, 0.6), (0.6, 1.0)
 # Each source's share of the draws: when `accurate` has labelled every text; or else early, and late.

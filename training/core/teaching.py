@@ -28,7 +28,7 @@ from training.core.labelled import ANY, MAN, NOBODY, SEVERAL, UNKNOWN, WOMAN, La
 from training.workspace import Workspace, progress
 
 # With a GPU, `accurate` labels every text. Without one, it labels as many as two cores can in an hour;
-_WITHOUT_GPU = {"novels": 400, "wikipedia": 3520, "introductions": 160, "news": 480}
+_WITHOUT_GPU = {"novels": 240, "wikipedia": 1920, "introductions": 80, "news": 480}
 # and the bundled `fast` drafts up to this many more, which is as much as a CPU has time to train on.
 _DRAFTS = {"novels": 2000, "wikipedia": 30_000, "introductions": 4000, "news": 4000}
 # About this much text goes through the transformer together, and is kept in case of a kill.
