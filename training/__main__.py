@@ -68,11 +68,11 @@ def main(
     # Otherwise `datasets` reports even a local load over the network.
     os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
     parser, pretrained = (None if quick or name == "none" else name for name in (teacher, encoder))
-    workspace = Workspace(corpora, out, work, quick, parser, dumps, labelled, pretrained, device)
     wanted = [stage for stage in STAGES if stage in stages or not stages]
-    # The stages that this very command has finished. It is removed at the end, so a later run starts afresh.
-    record = work / f"finished-{code(repr((workspace, wanted))):08x}.txt"
     with user_errors():
+        workspace = Workspace(corpora, out, work, quick, parser, dumps, labelled, pretrained, device)
+        # The stages that this very command has finished. It is removed at the end, so a later run starts afresh.
+        record = work / f"finished-{code(repr((workspace, wanted))):08x}.txt"
         work.mkdir(parents=True, exist_ok=True)
         finished = record.read_text(encoding="utf-8").split() if record.exists() else []
         for number, stage in enumerate(wanted, 1):

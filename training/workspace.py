@@ -43,9 +43,19 @@ class Workspace:
     # Those that the benchmark measures.
     systems: tuple[str, ...] = SYSTEMS
 
+    def __post_init__(self) -> None:
+        """A wrong device must not wait to be found until the hour of stages that need none is over."""
+        if self.has_gpu:
+            import torch
+
+            try:
+                torch.zeros(1, device=self.device)
+            except (RuntimeError, AssertionError) as error:
+                raise InputError(f"cannot use the device {self.device!r}: {str(error).splitlines()[0]}") from error
+
     @property
     def has_gpu(self) -> bool:
-        """The core's stages then do some twenty times the work."""
+        """The core's stages then do far more."""
         return self.device != "cpu"
 
     def corpus(self, name: str) -> Path:

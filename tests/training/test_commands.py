@@ -37,6 +37,12 @@ def test_a_stage_names_what_it_lacks(tmp_path):
     assert "run the 'articles' stage" in run(train, "sentences", *options, status=1)
 
 
+def test_a_wrong_device_is_named_before_any_stage(tmp_path):
+    result = CliRunner().invoke(train, ["--device", "abacus", "--work", str(tmp_path / "work")])
+    assert result.exit_code == 1 and "the device 'abacus'" in result.stderr
+    assert not list(tmp_path.iterdir())
+
+
 def test_training_goes_on_after_the_stage_that_was_interrupted(tmp_path, monkeypatch):
     ran = []
 

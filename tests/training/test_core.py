@@ -13,13 +13,15 @@ from polyco.core.pipeline import Core
 from polyco.core.transformer import Transformer
 from polyco.document import Document
 from polyco.tagger import Models
-from training.core import fit, sources, teaching
+from training.core import fit, sources, store, teaching
 from training.core.adapters import adapting_encoder
 from training.core.batches import make_batch
 from training.core.export import from_part, to_part
 from training.core.labelled import MAN, WOMAN, Labelled, Mark
+from training.core.labelling import label
 from training.core.model import Model, Shape
 from training.core.swaps import swapped
+from training.workspace import Workspace
 
 MODELS = Models()
 SMALL = Shape(inputs=16, hidden=8, head=16, node=16, pair=8, shortlist=6, dropout=0.0)
@@ -104,9 +106,9 @@ def test_a_key_overrules_the_teacher():
     teacher = Core(MODELS.shared, MODELS.bundle.load("fast", Trained.of), explain=True)
     text = "Tom Reed met Paul Iven. He smiled."
     for name in ("Tom Reed", "Paul Iven"):
-        marks = teaching.label(teacher, labelled(text, (name, "name", 7), ("He", "pronoun", 7))).marks
+        marks = label(teacher, labelled(text, (name, "name", 7), ("He", "pronoun", 7))).marks
         assert [text[x.start : x.end] for x in marks if x.entity == marks[-1].entity] == [name, "He"]
-    assert teaching.label(teacher, Labelled("")).document == Document("", "")
+    assert label(teacher, Labelled("")).document == Document("", "")
 
 
 def test_adapters_learn_and_are_merged_on_loading(tiny_encoder):
@@ -129,3 +131,21 @@ def test_worker_processes_make_a_batch_for_each_step_from_its_own_sources():
     both = [sources.Source([STORY], 1, during=(0, 0.5)), sources.Source([other], 1, during=(0.5, 1))]
     batches = sources.Batches(both, MODELS.shared, range(1, 6), draws=2).from_every_core()
     assert [batch.columns.words[0] for batch in batches] == ["Ida", "Ida", "Nobody", "Nobody", "Nobody"]
+
+
+def test_a_cpu_teacher_labels_the_first_texts_once_and_leaves_the_rest_to_drafts(tiny_accurate, tmp_path, monkeypatch):
+    _, bundle, _, folder = tiny_accurate
+    workspace = Workspace(tmp_path, bundle, tmp_path, encoder="tiny")
+    monkeypatch.setattr(teaching, "Transformer", lambda spec, _, *rest: Transformer(spec, str(folder), *rest))
+    monkeypatch.setattr(teaching, "_WITHOUT_GPU", dict.fromkeys(teaching._WITHOUT_GPU, 2))
+    texts = [Labelled(f"{name} sang. She left.") for name in ("Ida Brook", "Mrs. Ann van Dyke", "Eva Holt")]
+    store.save(workspace, "unlabelled", dict.fromkeys(teaching._WITHOUT_GPU, texts))
+    store.save(workspace, "examples", {"gap": [STORY]})
+    for _ in ("first run", "after a kill"):
+        teaching.run(workspace)
+        taught = store.load(workspace, "taught")
+        assert [x.text for x in taught["novels"] + taught["novels drafted"]] == [x.text for x in texts]
+        for item in taught["novels"] + taught["novels drafted"]:
+            assert [(x.kind, x.entity) for x in item.marks] == [("name", 0), ("pronoun", 0)]
+        assert len(taught["novels"]) == 2
+        monkeypatch.setattr(teaching, "_teacher", None)

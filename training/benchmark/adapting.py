@@ -15,19 +15,19 @@ from training.core import fast
 from training.core.adapting import adapted
 from training.core.corpora import rows
 from training.core.export import to_part
-from training.core.fit import fit, new_model
+from training.core.fit import fit
 from training.workspace import Workspace
 
-_STEPS, _TEXTS = 1500, 40
+_STEPS, _TEXTS = 1200, 40
 # The scenes are left out too, since they are filled with clauses from novels.
 _FICTION = ("litbank", "novels", "scenes")
 
 
 def measure(workspace: Workspace) -> str:
     models, keys = Models(workspace.out), rows(workspace, "litbank-dev")
-    model = new_model(workspace, fast.SHAPE)
+    model, schedule = fast.recipe(workspace)
     sources = [x for name, each in fast.sources(workspace).items() if not name.startswith(_FICTION) for x in each]
-    fit(model, models.shared, sources, fast.ON_CPU._replace(steps=_STEPS))
+    fit(model, models.shared, sources, schedule._replace(steps=_STEPS))
     texts = [_with_people(from_row(row, row["id"], "")) for row in rows(workspace, "litbank-train")[:_TEXTS]]
 
     def scores(part: Part) -> list[float]:

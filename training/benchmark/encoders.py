@@ -1,5 +1,7 @@
 """The pretrained encoders side by side: a short run of the `accurate` stage on each, frozen. Needs build/work."""
 
+from dataclasses import replace
+
 from polyco.core.parts import Trained
 from polyco.settings import Settings
 from polyco.tagger import Tagger
@@ -23,7 +25,10 @@ def measure(workspace: Workspace) -> str:
     sources = [Source(known["litbank"][:_PASSAGES], 1), Source(known["gap"][:_SNIPPETS], 1)]
     lines = []
     for name, spec in ENCODERS.items():
-        model, models = new_model(workspace, accurate.shape_for(spec)), CachingModels(workspace.out, workspace.work)
+        model, models = (
+            new_model(replace(workspace, device="cpu"), accurate.shape_for(spec)),
+            CachingModels(workspace.out, workspace.work),
+        )
         schedule = Schedule(_STEPS, 2 * accurate.FROZEN.rate)
         fit(model, models.shared, sources, schedule, encode=accurate.frozen_encoder(workspace, spec))
         models.trained["accurate"] = Trained.of(to_part(model, spec))

@@ -17,7 +17,7 @@ from training.core.fit import fit
 from training.core.sources import Source, unchanged
 from training.workspace import Workspace
 
-_STEPS = 1000
+_STEPS = 800
 # A name stands for its drafts too.
 _ADDED = {
     "LitBank, GUM, GREC and GAP": ("litbank", "gum", "grec"),

@@ -7,7 +7,7 @@ from training.core.export import to_part
 from training.core.fit import Schedule, new_model, train
 from training.core.model import Model, Shape
 from training.core.name_lists import NameLists
-from training.core.sources import Source
+from training.core.sources import Source, unchanged
 from training.core.swaps import varied
 from training.workspace import Workspace
 
@@ -15,7 +15,7 @@ from training.workspace import Workspace
 SHAPE = Shape(inputs=62, hidden=46, head=48, node=96, pair=48, shortlist=10, dropout=0.04)
 ON_CPU, ON_GPU = Schedule(steps=12_000, rate=3e-3), Schedule(steps=8000, rate=4e-3, draws=10)
 # The many drafts come first, and the teacher's fewer and better labels take most of their place.
-_EARLY, _LATE = (0.0, 0.6), (0.6, 1.0)
+_ALWAYS, _EARLY, _LATE = (0.0, 1.0), (0.0, 0.6), (0.6, 1.0)
 # Each source's share of the draws: when `accurate` has labelled every text; or else early, and late.
 _SHARES = {
     "litbank": (4, 7, 10),
@@ -38,14 +38,12 @@ _SHARES = {
 
 def sources(workspace: Workspace) -> dict[str, list[Source]]:
     vary, known = varied(NameLists(workspace)), store.load(workspace, "examples") | store.load(workspace, "taught")
+    is_taught, is_drafted = "novels" in known, "novels drafted" in known
     found = {}
     for name, (ample, early, late) in _SHARES.items():
-        source = Source(known.get(name, ()), ample)
-        source = source if name in ("scenes", "names") else source._replace(vary=vary)
-        phases = [source._replace(share=early, during=_EARLY), source._replace(share=late, during=_LATE)]
-        if "novels" not in known:
-            phases = [source._replace(share=early)]
-        found[name] = phases if "novels drafted" in known else [source]
+        phases = {_EARLY: early, _LATE: late} if is_taught and is_drafted else {_ALWAYS: ample if is_taught else early}
+        varying = unchanged if name in ("scenes", "names") else vary
+        found[name] = [Source(known.get(name, ()), share, varying, during) for during, share in phases.items()]
     return found
 
 

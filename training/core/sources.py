@@ -1,10 +1,10 @@
 """Batches, drawn from weighted sources of labelled texts."""
 
-import os
 import random
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from joblib import cpu_count
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
 from polyco.core.parts import Shared
@@ -51,7 +51,7 @@ class Batches(IterableDataset):
 
     def from_every_core(self) -> Iterator[Batch]:
         """A GPU takes batches faster than one core can make them."""
-        workers = max(len(os.sched_getaffinity(0)) - 1, 1)
+        workers = max(cpu_count() - 1, 1)
         return iter(DataLoader(self, None, num_workers=workers, collate_fn=lambda x: x, multiprocessing_context="fork"))
 
 
