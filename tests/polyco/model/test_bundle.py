@@ -54,7 +54,7 @@ def test_a_wrong_part_with_a_right_checksum_is_an_error(tmp_path, name):
 def test_newer_format_and_missing_folder(tmp_path):
     with pytest.raises(polyco.ModelError, match="missing"):
         polyco.load(tmp_path)
-    (tmp_path / MANIFEST).write_text(json.dumps({"format_version": 3}))
+    (tmp_path / MANIFEST).write_text(json.dumps({"format_version": 99}))
     with pytest.raises(polyco.ModelError, match="upgrade"):
         polyco.load(tmp_path)
 
