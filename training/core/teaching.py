@@ -56,7 +56,8 @@ def _by_accurate(workspace: Workspace, texts: store.Examples) -> store.Examples:
     # GAP gets the rest of its mentions and links filled in.
     texts = texts | {"gap completed": store.load(workspace, "examples")["gap"]}
     chunks = [(name, chunk) for name, items in texts.items() for chunk in _chunks(items)]
-    checksum, labelled = Bundle(workspace.out).checksums["accurate.npz"], defaultdict(list)
+    checksum = Bundle(workspace.out).checksums["accurate.npz"]
+    labelled: store.Examples = defaultdict(list)
     workers = Parallel(-1 if workspace.has_gpu else 1, return_as="generator")
     files = workers(delayed(_label_into_file)(workspace, checksum, chunk) for _, chunk in chunks)
     for file, (name, _) in zip(files, progress(chunks, "chunks")):
