@@ -8,6 +8,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
 from pathlib import Path
+from statistics import median
 
 from training import gold
 from training.benchmark.commands import Cost, cost
@@ -64,8 +65,10 @@ def _rates(runs: _Runs, sets: dict[str, list[str]]) -> str:
     lines = []
     for name, texts in sets.items():
         words = sum(len(text.split()) for text in texts)
-        ours = runs.polyco(texts, repeats=_REPEATS).cpu - ours_idle.cpu
-        theirs = theirs_idle and runs.spacy(texts).cpu - theirs_idle.cpu
+        # In turns, so that a change in the host's load falls on both.
+        turns = [(runs.polyco(texts).cpu, runs.spacy(texts).cpu if theirs_idle else 0) for _ in range(_REPEATS)]
+        ours = median(x for x, _ in turns) - ours_idle.cpu
+        theirs = theirs_idle and median(x for _, x in turns) - theirs_idle.cpu
         compared = [f"{words / theirs:,.0f}", theirs / ours] if theirs else ["not installed", ""]
         lines.append([f"{name}, {words:,} words: words a CPU second", f"{words / ours:,.0f}", *compared])
     compared = [f"{theirs_idle.wall:.2f}", f"{ours_idle.wall / theirs_idle.wall:.2f}"] if theirs_idle else ["", ""]
