@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
+from polyco.core.transformer import device_errors
 from polyco.errors import InputError
 from polyco.model.bundle import Bundle, Part, seal, write_part
 from polyco.model.crf import Crf
@@ -48,10 +49,8 @@ class Workspace:
         if self.has_gpu:
             import torch
 
-            try:
+            with device_errors(self.device):
                 torch.zeros(1, device=self.device)
-            except (RuntimeError, AssertionError) as error:
-                raise InputError(f"cannot use the device {self.device!r}: {str(error).splitlines()[0]}") from error
 
     @property
     def has_gpu(self) -> bool:

@@ -1,6 +1,7 @@
 """A pretrained transformer with our adapters. `accurate` reads its middle layers beside its own word features."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from itertools import accumulate
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -23,6 +24,14 @@ Adapters = Mapping[str, tuple[np.ndarray, np.ndarray]]
 class _Window(NamedTuple):
     pieces: list[int]
     kept: slice
+
+
+@contextmanager
+def device_errors(device: str) -> Iterator[None]:
+    try:
+        yield
+    except (RuntimeError, AssertionError) as error:
+        raise InputError(f"cannot use the device {device!r}: {str(error).splitlines()[0]}") from error
 
 
 class Transformer:
@@ -64,12 +73,10 @@ class Transformer:
         model.requires_grad_(False)
         for name, (down, up) in (adapters or {}).items():
             model.get_submodule(name).weight += (torch.from_numpy(down).float() @ torch.from_numpy(up).float()).T
-        try:
+        with device_errors(device):
             # Half-width numbers are three times as fast where the processor has them, and far slower elsewhere.
             has_halves = device == "cpu" and torch.cpu._is_avx512_bf16_supported()
             self.model = model.to(device, torch.bfloat16 if has_halves else torch.float32).eval()
-        except (RuntimeError, AssertionError) as error:
-            raise InputError(f"cannot use the device {device!r}: {str(error).splitlines()[0]}") from error
 
     def __call__(self, columns: Columns, first: int, end: int) -> np.ndarray:
         """A vector for each of the tokens [first, end)."""

@@ -54,38 +54,35 @@ def trade_off(tagged: Mapping[str, Sequence[tuple[Key, Document]]]) -> str:
 
 
 def hiding(tagged: Mapping[str, Sequence[tuple[Key, Document]]]) -> str:
-    counts = {name: sum((count_hidden(*pair) for pair in pairs), Counter[str]()) for name, pairs in tagged.items()}
+    counts, leaks = {name: Counter[str]() for name in tagged}, Counter[str]()
+    for name, pairs in tagged.items():
+        for key, response in pairs:
+            own, leaked = count_hidden(key, response)
+            counts[name].update(own)
+            leaks.update(leaked)
     lines = [
         [name, x["names"], *(100 * x[f"{what} failed"] / x[what] for what in ("names", "others", "inner others"))]
         for name, x in (counts | {"both": sum(counts.values(), Counter[str]())}).items()
     ]
     headings = ["Pseudonyms", "Names", "Leaked %", "Other capitalised words lost %", "The same, in mid-sentence only %"]
-    leaks = sum((Counter(leaked(*pair)) for pairs in tagged.values() for pair in pairs), Counter[str]())
     return f"{table(headings, lines)}\n\nLeaked: {', '.join(f'{name} ({n})' for name, n in leaks.most_common())}"
 
 
-def leaked(key: Key, response: Document) -> list[str]:
-    """A name leaks if any of its words is left."""
-    hidden, words = _hidden(response), {word.start(): word[0] for word in _WORD.finditer(key["text"])}
-    return [" ".join(words.get(at, "") for at in name) for name in key_names(key) if not hidden.issuperset(name)]
-
-
-def _hidden(response: Document) -> set[int]:
-    return {at for edit in pseudonyms.record(response)["edits"] for at in range(edit["start"], edit["end"])}
-
-
-def count_hidden(key: Key, response: Document) -> Counter[str]:
-    """Titles are no names, and count among the other words."""
-    text, hidden = key["text"], _hidden(response)
+def count_hidden(key: Key, response: Document) -> tuple[Counter[str], list[str]]:
+    """The counts, and the names of which any word is left. Titles are no names, and count among the other words."""
+    text = key["text"]
+    hidden = {at for edit in pseudonyms.record(response)["edits"] for at in range(edit["start"], edit["end"])}
     names = list(filter(None, key_names(key)))
     in_names = {at for name in names for at in name}
-    counts = Counter({"names": len(names), "names failed": len(leaked(key, response))})
+    words = {word.start(): word[0] for word in _WORD.finditer(text)}
+    leaked = [" ".join(words.get(at, "") for at in name) for name in names if not hidden.issuperset(name)]
+    counts = Counter({"names": len(names), "names failed": len(leaked)})
     for word in _WORD.finditer(text):
         if word[0][0].isupper() and len(word[0]) > 1 and word.start() not in in_names:
             is_inner = _MID_SENTENCE.search(text[max(word.start() - 6, 0) : word.start()])
             for kind in ("others", "inner others") if is_inner else ("others",):
                 counts.update({kind: 1, f"{kind} failed": word.start() in hidden})
-    return counts
+    return counts, leaked
 
 
 def key_names(key: Key) -> Iterator[list[int]]:

@@ -31,16 +31,8 @@ def run(workspace: Workspace) -> None:
     for system in filter(models.bundle.has, LEARNED):
         part = workspace.part(system) | {"calibration": UNCALIBRATED}
         models.trained[system] = Trained.of(part)
-        workspace.save(
-            system,
-            part
-            | {
-                "calibration": _calibrate(
-                    workspace,
-                    Tagger(Settings(system, device=workspace.device if system == "accurate" else "cpu"), models),
-                )
-            },
-        )
+        settings = Settings(system, device=workspace.device if system == "accurate" else "cpu")
+        workspace.save(system, part | {"calibration": _calibrate(workspace, Tagger(settings, models))})
 
 
 def judge_links(alignment: Alignment) -> Iterator[tuple[Mention, bool]]:

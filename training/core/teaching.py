@@ -17,6 +17,7 @@ from polyco.core.pipeline import Core
 from polyco.core.transformer import Transformer
 from polyco.model.bundle import Bundle
 from polyco.model.features import code
+from polyco.settings import Settings
 from polyco.tagger import Models
 from training.core import store
 from training.core.labelled import Labelled
@@ -44,8 +45,7 @@ def run(workspace: Workspace) -> None:
 
 
 def _drafts(workspace: Workspace, texts: store.Examples) -> store.Examples:
-    models = Models()
-    drafter = Core(models.shared, models.bundle.load("fast", Trained.of), explain=True)
+    drafter = Models().core(Settings(explain=True), "fast")
     return {
         f"{name} drafted": [label(drafter, item) for item in progress(texts[name][: workspace.size(count, 3)], name)]
         for name, count in _DRAFTS.items()
