@@ -1,5 +1,6 @@
 """Where shards run. Each executor gives results in order; none knows about files."""
 
+import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -35,6 +36,8 @@ def _on_joblib(jobs: int) -> Iterator[Executor]:
 
     from joblib import Parallel, delayed, effective_n_jobs
 
+    # joblib's advice on cancelled tasks and replaced workers is for programmers. Neither loses a result.
+    warnings.filterwarnings("ignore", category=UserWarning, module="joblib")
     try:
         with Parallel(n_jobs=jobs, return_as="generator", batch_size=1) as parallel:
 

@@ -1,5 +1,6 @@
 """Drives a run: read, reuse or tag each shard, save it, write it."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -64,17 +65,23 @@ def _abandon(sink: Sink, item: Item, totals: Totals) -> str:
 def _finished_shards(
     job: Job, items: Iterable[Item], executor: Executor, state: RunState | None
 ) -> Iterator[tuple[list[Item], list[Outcome], bool]]:
-    shards = cut_into_shards(items)
-    while window := list(islice(shards, executor.window())):
-        names = [fingerprint(job, shard) if state else "" for shard in window]
-        saved = [state.load(name) if state else None for name in names]
-        fresh = executor.map(job, [shard for shard, outcomes in zip(window, saved) if outcomes is None])
-        for shard, name, outcomes in zip(window, names, saved):
+    """The next window is read while the workers are on this one."""
+    named = ((shard, fingerprint(job, shard) if state else "") for shard in cut_into_shards(items))
+    unread = ((shard, name, state.load(name) if state else None) for shard, name in named)
+    ahead: deque[tuple[list[Item], str, list[Outcome] | None]] = deque()
+    while True:
+        ahead += islice(unread, max(executor.window() - len(ahead), 0))
+        if not ahead:
+            return
+        fresh = executor.map(job, [shard for shard, _, saved in ahead if saved is None])
+        for _ in range(len(ahead)):
+            shard, name, outcomes = ahead.popleft()
             reused = outcomes is not None
             if outcomes is None:
                 outcomes = next(fresh)
                 if state:
                     state.save(name, outcomes)
             yield shard, outcomes, reused
+            ahead += islice(unread, 1)
         # joblib takes no new work until the last call's results have run out.
         next(fresh, None)

@@ -12,9 +12,14 @@ import time
 
 import pytest
 
+from polyco.corpus import runner
+from polyco.corpus.executors import Executor
 from polyco.corpus.output import RunState
-from polyco.corpus.shards import Outcome
+from polyco.corpus.shards import Item, Job, Outcome
+from polyco.document import Document
+from polyco.limits import BATCH_CHARACTERS
 from polyco.papers.pipeline import Pipeline
+from polyco.settings import Settings
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +65,24 @@ def test_jobs_give_the_same_bytes(cli, run, expected):
     assert cli(*run, "--jobs", 2).stdout_bytes == expected
 
 
+def test_the_next_window_is_read_while_the_workers_are_busy(tmp_path):
+    read, read_by_each_result = [], []
+
+    def items():
+        for number in range(12):
+            read.append(number)
+            yield Item("in", str(tmp_path / "out"), "json", Document(number, " " * BATCH_CHARACTERS))
+
+    def work(job, shards):
+        for (item,) in shards:
+            read_by_each_result.append(len(read))
+            yield [Outcome(f"{item.document.id} ")]
+
+    runner.run(Job(Settings(), ""), items(), Executor(work, lambda: 4), None, lambda totals: None, pytest.fail)
+    assert read_by_each_result == [4, 5, 6, 7, 8, 9, 10, 11, 12, 12, 12, 12]
+    assert (tmp_path / "out").read_text().split() == list(map(str, range(12)))
+
+
 def test_a_killed_run_resumes_to_the_same_bytes(cli, run, expected, tmp_path):
     out = tmp_path / "out.jsonl"
     interrupt(run, out)
@@ -94,6 +117,13 @@ def test_a_full_disk_keeps_the_old_output(cli, samples, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", fail)
     assert "free some space" in cli("tag", samples / "story.txt", "-o", tmp_path / "out.jsonl", status=1).stderr
     assert (tmp_path / "out.jsonl").read_text() == "old"
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_run_that_fails_with_work_in_hand_prints_only_the_cause(corpus):
+    command = [sys.executable, "-m", "polyco", "tag", corpus, "-o", "/dev/full", "--jobs", "2"]
+    (message,) = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()
+    assert "No space left" in message
 
 
 def test_one_failing_document_does_not_stop_its_shard(samples, monkeypatch):
