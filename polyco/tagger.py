@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from polyco.core.parts import Contexts, Shared, Trained
@@ -25,6 +26,8 @@ if TYPE_CHECKING:
     from polyco.papers.loaded_model import Model
 
 Run = Callable[[Sequence[Document], bool, bool], list[Document]]
+# More than a batch needs at its peak.
+_KEPT_BYTES = 48 << 20
 
 
 class Models:
@@ -81,6 +84,7 @@ class Tagger:
             from polyco.papers.pipeline import Pipeline
 
             return Pipeline(replace(settings, system=system), models.papers).run
+        _keep_freed_memory()
         core, tuned = models.core(settings, system), self._start("tuned") if settings.empty_subjects else None
 
         def run(documents: Sequence[Document], tokens: bool, roles: bool) -> list[Document]:
@@ -105,6 +109,14 @@ class Tagger:
 @cache
 def _thread_pools() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="blas")
+
+
+def _keep_freed_memory() -> None:
+    """glibc gives each batch's memory back, and faulting it in again takes a tenth of the time.
+
+    It keeps twice the largest block that it has seen freed (see mallopt(3)). This one is never touched.
+    """
+    np.empty(_KEPT_BYTES // 2, np.uint8)
 
 
 @contextmanager

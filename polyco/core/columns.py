@@ -1,9 +1,10 @@
 """A batch of documents as integer columns over its tokens."""
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 
 import numpy as np
 
@@ -72,8 +73,8 @@ def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns
         voice[first : last + 1] = QUOTED if label < 0 else TURN
         if label < 0:
             voice[first], voice[last] = OPENING, CLOSING
-    words = list(chain.from_iterable(tokens.words for tokens in tokenised))
-    numbers = {word: number for number, word in enumerate(dict.fromkeys(words))}
+    words = chain.from_iterable(tokens.words for tokens in tokenised)
+    numbers: dict[str, int] = defaultdict(count().__next__)
     spelling = np.fromiter(map(numbers.__getitem__, words), np.int32, size)
     starts = np.fromiter(chain.from_iterable(tokens.starts for tokens in tokenised), np.int32, size)
     ends = np.fromiter(chain.from_iterable(tokens.ends for tokens in tokenised), np.int32, size)

@@ -84,7 +84,9 @@ class Lexicon:
         packed = bytes(_ROW.size) + b"".join(map(_spell, words))
         *spelling, keys = np.frombuffer(packed, np.int64).reshape(len(words) + 1, -1).T
         columns = {name: values.astype(np.uint32) for name, values in zip(SPELLING, spelling)}
-        rows = np.minimum(np.searchsorted(self._keys, keys), len(self._keys) - 1)
+        # Looked up in order, which keeps the search in the processor's cache.
+        order, rows = np.argsort(keys), np.empty(len(keys), np.intp)
+        rows[order] = np.minimum(np.searchsorted(self._keys, keys[order]), len(self._keys) - 1)
         known = self._keys[rows] == keys
         stored = {name: (values[rows] * known).astype(np.uint32) for name, values in self._columns.items()}
         capital = columns["capital"] == 2

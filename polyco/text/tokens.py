@@ -17,8 +17,9 @@ _ACCENTS = "\u0300-\u036f"
 _LETTERS = rf"[^\W_]+(?:[{_ACCENTS}{_INVISIBLE}]+[^\W_]*)*"
 _CLITIC = r"(?i:s|d|m|ll|re|ve)\b"
 _TOKEN = re.compile(
-    rf"""(
-      [A-Za-z]++(?=[ ,\n])                                # most words, found without backtracking
+    rf"""(?=\S)(
+      [A-Za-z]++(?=[ ,\n])                                # most words and marks, found without backtracking
+    | [,;:()"] | \.(?!\.) | [A-Za-z]{{3,}}+(?=[.;)"])
     | \[(?:\d{{1,3}}|[a-z]|note\s\d+|citation\sneeded)\]  # footnote mark, dropped below
     | </?(?:[abipu]|em|strong|br|span|sup)>                # markup left in a text, dropped too
     | https?://[^\s<>"]*[^\s<>".,;:)\]]
