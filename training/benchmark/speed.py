@@ -76,16 +76,24 @@ def _rates(runs: _Runs, sets: dict[str, list[str]]) -> str:
     return table(["One core", "fast", "en_core_web_sm", "Ratio"], lines)
 
 
+def _workers(runs: _Runs, corpus: list[str]) -> Iterator[list[object]]:
+    costs: dict[str, list[Cost]] = {"1": [], "2": []}
+    outputs = set()
+    for _, jobs in product(range(_REPEATS), costs):
+        costs[jobs].append(runs.polyco(corpus, "--jobs", jobs))
+        outputs.add((runs.scratch / "out.jsonl").read_bytes())
+    yield ["peak memory on a corpus of short texts", f"{max(x.memory for x in costs['1']):.0f} MB"]
+    one, two = (median(x.wall for x in turns) for turns in costs.values())
+    idle_one, idle_two = (runs.polyco(corpus[:1], "--jobs", jobs, repeats=_REPEATS).wall for jobs in costs)
+    ratio, same = (one - idle_one) / (two - idle_two), "the same" if len(outputs) == 1 else "DIFFERENT"
+    yield ["`--jobs 2` against `--jobs 1` on it, by the clock", f"{ratio:.2f}×, {same} bytes"]
+    yield ["the same with their start-up", f"{one / two:.2f}×; {one:.1f} s and {two:.1f} s"]
+
+
 def _scaling(workspace: Workspace, runs: _Runs, sets: dict[str, list[str]]) -> Iterator[list[object]]:
     snippets = sets["GAP development"]
     novels = [row["text"] for row in rows(workspace, "novels")]
-    corpus = snippets * 8
-    one = runs.polyco(corpus)
-    output = (runs.scratch / "out.jsonl").read_bytes()
-    two = runs.polyco(corpus, "--jobs", "2")
-    same = "the same" if output == (runs.scratch / "out.jsonl").read_bytes() else "DIFFERENT"
-    yield ["peak memory on a corpus of short texts", f"{one.memory:.0f} MB"]
-    yield ["`--jobs 2` against `--jobs 1` on it, by the clock", f"{one.wall / two.wall:.2f}×, {same} bytes"]
+    yield from _workers(runs, snippets * 8)
     words = "\n\n".join(sorted(novels, key=len)[-2:]).split(" ")
     idle = runs.polyco(snippets[:1], repeats=_REPEATS).cpu
     # GAP's snippets joined into one text bring new people with every paragraph.
