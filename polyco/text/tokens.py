@@ -34,6 +34,7 @@ _TOKEN = re.compile(
     )""",
     re.VERBOSE,
 )
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*[mK]")
 _BLANK_LINE = re.compile(r"\n[^\S\n]*\n|\r[^\S\r\n]*\r|\u2029")
 _PLAIN = str.maketrans(
     {"’": "'", "‘": "'", "“": '"', "”": '"', "„": '"', "«": '"', "»": '"', "–": "-", "‐": "-", "‑": "-"}
@@ -89,7 +90,7 @@ class Tokenizer:
 
     def __call__(self, text: str, paragraphs: Iterable[int] | None = None) -> Tokens:
         """`paragraphs` are offsets where one starts; without them a blank line starts one."""
-        pieces = _TOKEN.split(text)
+        pieces = _TOKEN.split(_COLOUR_CODE.sub(lambda match: " " * len(match[0]), text))
         offsets = list(accumulate(map(len, pieces)))
         words, starts, ends = pieces[1::2], offsets[0:-1:2], offsets[1::2]
         if not text.isascii():

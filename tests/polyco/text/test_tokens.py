@@ -20,6 +20,12 @@ def test_sentences(model, text, expected):
     assert " | ".join(" ".join(words) for words in model.tokenizer(text).sentences()) == expected
 
 
+def test_a_terminals_colour_codes_are_no_part_of_a_name(model):
+    text = "\x1b[1;32m\x1b[KIda Reed\x1b[m sang."
+    tokens = model.tokenizer(text)
+    assert [text[a:b] for a, b in zip(tokens.starts, tokens.ends)] == ["Ida", "Reed", "sang", "."]
+
+
 def test_long_sentences_are_cut(model):
     sentences = model.tokenizer("word " * 1000).sentences()
     assert max(map(len, sentences)) == MAX_SENTENCE_TOKENS
