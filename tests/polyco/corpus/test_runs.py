@@ -13,10 +13,11 @@ import time
 import pytest
 
 from polyco.corpus import runner
-from polyco.corpus.executors import Executor
+from polyco.corpus.executors import Executor, executor
 from polyco.corpus.output import RunState
 from polyco.corpus.shards import Item, Job, Outcome
 from polyco.document import Document
+from polyco.errors import PolycoError
 from polyco.limits import BATCH_CHARACTERS
 from polyco.papers.pipeline import Pipeline
 from polyco.settings import Settings
@@ -81,6 +82,15 @@ def test_the_next_window_is_read_while_the_workers_are_busy(tmp_path):
     runner.run(Job(Settings(), ""), items(), Executor(work, lambda: 4), None, lambda totals: None, pytest.fail)
     assert read_by_each_result == [4, 5, 6, 7, 8, 9, 10, 11, 12, 12, 12, 12]
     assert (tmp_path / "out").read_text().split() == list(map(str, range(12)))
+
+
+def test_a_killed_worker_is_reported():
+    class Fatal:
+        def __reduce__(self):
+            return os._exit, (1,)
+
+    with pytest.raises(PolycoError, match="a worker was killed"), executor(2, None) as pool:
+        list(pool.map(Fatal(), [[]]))
 
 
 def test_a_killed_run_resumes_to_the_same_bytes(cli, run, expected, tmp_path):
