@@ -5,37 +5,45 @@ import importlib.util
 import json
 import random
 import tempfile
-from collections.abc import Iterator, Sequence
+import threading
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, product
 from pathlib import Path
 from statistics import median
 
 from training import gold
-from training.benchmark.commands import Cost, cost
+from training.benchmark.commands import Cost, cost, on_one_core
 from training.benchmark.tables import table
 from training.core.corpora import rows
 from training.workspace import ROOT, SEED, Workspace
 
-_REPEATS = 3
+_REPEATS = 5
 _BOOK_WORDS, _NOVEL_WORDS = 500_000, 100_000
 
 
 class _Runs:
     def __init__(self, workspace: Workspace, scratch: Path) -> None:
-        self._model, self.scratch = workspace.out, scratch
+        self._model, self._scratch = workspace.out, scratch
+
+    def file(self, name: str) -> Path:
+        """Each thread has its own."""
+        return self._scratch / f"{name}{threading.get_ident()}.jsonl"
 
     def _write(self, texts: Sequence[str]) -> Path:
-        path = self.scratch / "in.jsonl"
-        path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
-        return path
+        self.file("in").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
+        return self.file("in")
 
     def polyco(self, texts: Sequence[str], *options: str, repeats: int = 1) -> Cost:
-        arguments = ("tag", self._write(texts), "-o", self.scratch / "out.jsonl", "--quiet", "--model", self._model)
+        arguments = ("tag", self._write(texts), "-o", self.file("out"), "--quiet", "--model", self._model)
         return cost("-m", "polyco", *arguments, *options, repeats=repeats)
 
     def spacy(self, texts: Sequence[str], repeats: int = 1) -> Cost:
         script = Path(__file__).with_name("spacy_timer.py")
-        return cost("-P", script, self._write(texts), self.scratch / "spacy.jsonl", repeats=repeats)
+        return cost("-P", script, self._write(texts), self.file("out"), repeats=repeats)
+
+
+def _beyond_start(run: Callable[[Sequence[str]], Cost], texts: Sequence[str], one: list[str]) -> Callable[[], float]:
+    return lambda: run(texts).cpu - run(one).cpu
 
 
 def speed_sets(workspace: Workspace) -> dict[str, list[str]]:
@@ -49,7 +57,7 @@ def measure(workspace: Workspace) -> str:
     sets = speed_sets(workspace)
     with tempfile.TemporaryDirectory() as scratch:
         runs = _Runs(workspace, Path(scratch))
-        odd = [[name, *runs.polyco([text])[1:]] for name, text in _odd_texts()]
+        odd = [[name, *runs.polyco([text], repeats=_REPEATS)[1:]] for name, text in _odd_texts()]
         return "\n\n".join(
             [
                 _rates(runs, sets),
@@ -59,20 +67,23 @@ def measure(workspace: Workspace) -> str:
         )
 
 
+def _spread(ratios: Sequence[float], digits: int) -> str:
+    return f"{median(ratios):.{digits}f} ({min(ratios):.{digits}f}–{max(ratios):.{digits}f})"
+
+
 def _rates(runs: _Runs, sets: dict[str, list[str]]) -> str:
     has_spacy, one = importlib.util.find_spec("en_core_web_sm"), sets["GAP development"][:1]
-    ours_idle, theirs_idle = runs.polyco(one, repeats=5), runs.spacy(one, repeats=5) if has_spacy else None
     lines = []
     for name, texts in sets.items():
         words = sum(len(text.split()) for text in texts)
-        # In turns, so that a change in the host's load falls on both.
-        turns = [(runs.polyco(texts).cpu, runs.spacy(texts).cpu if theirs_idle else 0) for _ in range(_REPEATS)]
-        ours = median(x for x, _ in turns) - ours_idle.cpu
-        theirs = theirs_idle and median(x for _, x in turns) - theirs_idle.cpu
-        compared = [f"{words / theirs:,.0f}", theirs / ours] if theirs else ["not installed", ""]
+        time_theirs = _beyond_start(runs.spacy, texts, one) if has_spacy else float
+        turns = [on_one_core(time_theirs, _beyond_start(runs.polyco, texts, one)) for _ in range(_REPEATS)]
+        (theirs, ours), ratios = map(median, zip(*turns)), [x / y for x, y in turns]
+        compared = [f"{words / theirs:,.0f}", _spread(ratios, 1)] if has_spacy else ["not installed", ""]
         lines.append([f"{name}, {words:,} words: words a CPU second", f"{words / ours:,.0f}", *compared])
-    compared = [f"{theirs_idle.wall:.2f}", f"{ours_idle.wall / theirs_idle.wall:.2f}"] if theirs_idle else ["", ""]
-    lines.append(["seconds from a cold start to the first result", f"{ours_idle.wall:.2f}", *compared])
+    ours, theirs = runs.polyco(one, repeats=_REPEATS).wall, runs.spacy(one, _REPEATS).wall if has_spacy else 0
+    compared = [f"{theirs:.2f}", f"{ours / theirs:.2f}"] if has_spacy else ["", ""]
+    lines.append(["seconds from a cold start to the first result", f"{ours:.2f}", *compared])
     return table(["One core", "fast", "en_core_web_sm", "Ratio"], lines)
 
 
@@ -81,13 +92,15 @@ def _workers(runs: _Runs, corpus: list[str]) -> Iterator[list[object]]:
     outputs = set()
     for _, jobs in product(range(_REPEATS), costs):
         costs[jobs].append(runs.polyco(corpus, "--jobs", jobs))
-        outputs.add((runs.scratch / "out.jsonl").read_bytes())
+        outputs.add(runs.file("out").read_bytes())
     yield ["peak memory on a corpus of short texts", f"{max(x.memory for x in costs['1']):.0f} MB"]
-    one, two = (median(x.wall for x in turns) for turns in costs.values())
     idle_one, idle_two = (runs.polyco(corpus[:1], "--jobs", jobs, repeats=_REPEATS).wall for jobs in costs)
-    ratio, same = (one - idle_one) / (two - idle_two), "the same" if len(outputs) == 1 else "DIFFERENT"
-    yield ["`--jobs 2` against `--jobs 1` on it, by the clock", f"{ratio:.2f}×, {same} bytes"]
-    yield ["the same with their start-up", f"{one / two:.2f}×; {one:.1f} s and {two:.1f} s"]
+    turns = [(one.wall, two.wall) for one, two in zip(*costs.values())]
+    ratios = [(one - idle_one) / (two - idle_two) for one, two in turns]
+    same = "the same" if len(outputs) == 1 else "DIFFERENT"
+    yield ["`--jobs 2` against `--jobs 1` on it, by the clock", f"{_spread(ratios, 2)}, {same} bytes"]
+    ratios, (one, two) = [one / two for one, two in turns], map(median, zip(*turns))
+    yield ["the same with their start-up", f"{_spread(ratios, 2)}; {one:.1f} s and {two:.1f} s"]
 
 
 def _scaling(workspace: Workspace, runs: _Runs, sets: dict[str, list[str]]) -> Iterator[list[object]]:
@@ -95,13 +108,13 @@ def _scaling(workspace: Workspace, runs: _Runs, sets: dict[str, list[str]]) -> I
     novels = [row["text"] for row in rows(workspace, "novels")]
     yield from _workers(runs, snippets * 8)
     words = "\n\n".join(sorted(novels, key=len)[-2:]).split(" ")
-    idle = runs.polyco(snippets[:1], repeats=_REPEATS).cpu
     # GAP's snippets joined into one text bring new people with every paragraph.
     crowd = "\n\n".join(random.Random(SEED).sample(snippets, len(snippets))).split(" ")
     for name, text in ((f"a book of {_BOOK_WORDS:,} words", words[:_BOOK_WORDS]), ("GAP as one text", crowd)):
-        tenth, whole = (runs.polyco([" ".join(x)]) for x in (text[: len(text) // 10], text))
-        ratio = (whole.cpu - idle) / (tenth.cpu - idle)
-        yield [f"{name}, against its first tenth", f"{ratio:.1f}× the time; {whole.wall:.1f} s, {whole.memory:.0f} MB"]
+        timers = [_beyond_start(runs.polyco, [" ".join(x)], snippets[:1]) for x in (text, text[: len(text) // 10])]
+        ratios = [whole / tenth for whole, tenth in (on_one_core(*timers) for _ in range(_REPEATS))]
+        _, seconds, memory = runs.polyco([" ".join(text)])
+        yield [f"{name}, against its first tenth", f"{_spread(ratios, 1)} the time; {seconds:.1f} s, {memory:.0f} MB"]
     if "accurate" in workspace.systems:
         slow = runs.polyco([" ".join(words[:_NOVEL_WORDS])], "--system", "accurate")
         yield [f"`accurate` on {_NOVEL_WORDS:,} words, two cores", f"{slow.wall:.0f} s, {slow.memory:.0f} MB"]
