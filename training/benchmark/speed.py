@@ -18,6 +18,8 @@ from training.core.corpora import rows
 from training.workspace import ROOT, SEED, Workspace
 
 _REPEATS = 5
+# Runs on two cores cannot share one, so only their number evens out the host's load.
+_WORKER_TURNS = 15
 _BOOK_WORDS, _NOVEL_WORDS = 500_000, 100_000
 
 
@@ -90,7 +92,7 @@ def _rates(runs: _Runs, sets: dict[str, list[str]]) -> str:
 def _workers(runs: _Runs, corpus: list[str]) -> Iterator[list[object]]:
     costs: dict[str, list[Cost]] = {"1": [], "2": []}
     outputs = set()
-    for _, jobs in product(range(_REPEATS), costs):
+    for _, jobs in product(range(_WORKER_TURNS), costs):
         costs[jobs].append(runs.polyco(corpus, "--jobs", jobs))
         outputs.add(runs.file("out").read_bytes())
     yield ["peak memory on a corpus of short texts", f"{max(x.memory for x in costs['1']):.0f} MB"]
