@@ -13,7 +13,7 @@ from statistics import median
 
 from training import gold
 from training.benchmark.commands import Cost, cost, on_one_core
-from training.benchmark.tables import table
+from training.benchmark.tables import table, with_range
 from training.core.corpora import rows
 from training.workspace import ROOT, SEED, Workspace
 
@@ -32,8 +32,9 @@ class _Runs:
         return self._scratch / f"{name}{threading.get_ident()}.jsonl"
 
     def _write(self, texts: Sequence[str]) -> Path:
-        self.file("in").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
-        return self.file("in")
+        path = self.file("in")
+        path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
+        return path
 
     def polyco(self, texts: Sequence[str], *options: str, repeats: int = 1) -> Cost:
         arguments = ("tag", self._write(texts), "-o", self.file("out"), "--quiet", "--model", self._model)
@@ -70,7 +71,7 @@ def measure(workspace: Workspace) -> str:
 
 
 def _spread(ratios: Sequence[float], digits: int) -> str:
-    return f"{median(ratios):.{digits}f} ({min(ratios):.{digits}f}–{max(ratios):.{digits}f})"
+    return with_range(median(ratios), min(ratios), max(ratios), digits)
 
 
 def _rates(runs: _Runs, sets: dict[str, list[str]]) -> str:
@@ -78,12 +79,14 @@ def _rates(runs: _Runs, sets: dict[str, list[str]]) -> str:
     lines = []
     for name, texts in sets.items():
         words = sum(len(text.split()) for text in texts)
-        time_theirs = _beyond_start(runs.spacy, texts, one) if has_spacy else float
+        time_theirs = _beyond_start(runs.spacy, texts, one) if has_spacy else lambda: 0.0
         turns = [on_one_core(time_theirs, _beyond_start(runs.polyco, texts, one)) for _ in range(_REPEATS)]
-        (theirs, ours), ratios = map(median, zip(*turns)), [x / y for x, y in turns]
+        theirs, ours = map(median, zip(*turns))
+        ratios = [x / y for x, y in turns]
         compared = [f"{words / theirs:,.0f}", _spread(ratios, 1)] if has_spacy else ["not installed", ""]
         lines.append([f"{name}, {words:,} words: words a CPU second", f"{words / ours:,.0f}", *compared])
-    ours, theirs = runs.polyco(one, repeats=_REPEATS).wall, runs.spacy(one, _REPEATS).wall if has_spacy else 0
+    ours = runs.polyco(one, repeats=_REPEATS).wall
+    theirs = runs.spacy(one, repeats=_REPEATS).wall if has_spacy else 0
     compared = [f"{theirs:.2f}", f"{ours / theirs:.2f}"] if has_spacy else ["", ""]
     lines.append(["seconds from a cold start to the first result", f"{ours:.2f}", *compared])
     return table(["One core", "fast", "en_core_web_sm", "Ratio"], lines)
@@ -101,7 +104,8 @@ def _workers(runs: _Runs, corpus: list[str]) -> Iterator[list[object]]:
     ratios = [(one - idle_one) / (two - idle_two) for one, two in turns]
     same = "the same" if len(outputs) == 1 else "DIFFERENT"
     yield ["`--jobs 2` against `--jobs 1` on it, by the clock", f"{_spread(ratios, 2)}, {same} bytes"]
-    ratios, (one, two) = [one / two for one, two in turns], map(median, zip(*turns))
+    ratios = [one / two for one, two in turns]
+    one, two = map(median, zip(*turns))
     yield ["the same with their start-up", f"{_spread(ratios, 2)}; {one:.1f} s and {two:.1f} s"]
 
 

@@ -11,7 +11,7 @@ from training import gold
 from training.benchmark.books import score_books
 from training.benchmark.gap import score_gap
 from training.benchmark.people import SETS, Key, PeopleScores, score_people
-from training.benchmark.tables import b_cubed, compare, table
+from training.benchmark.tables import b_cubed, compare, table, with_range
 from training.cases import faults, read_cases
 from training.core.contexts import CachingModels
 from training.core.corpora import rows
@@ -38,7 +38,7 @@ def _measure(workspace: Workspace, tagger: Tagger) -> dict[str, object]:
             figures[f"{name} speakers right %"] = scores.speaker
     gap = gold.gap(workspace, "validation")
     on_gap = score_gap(gap, tagger.run(gap))
-    figures["GAP validation F1"] = f"{on_gap.f1:.1f} ({on_gap.low:.1f}–{on_gap.high:.1f})"
+    figures["GAP validation F1"] = with_range(on_gap.f1, on_gap.low, on_gap.high)
     figures["GAP feminine / masculine"] = f"{on_gap.feminine / on_gap.masculine:.2f}"
     for name, folder in (("GREC dev B³", "dev/key"), ("GREC-NEG B³", "neg-submission")):
         if (workspace.corpora / "grec" / folder).exists():

@@ -15,6 +15,10 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in (headings, ["---"] * len(headings), *cells))
 
 
+def with_range(value: float, low: float, high: float, digits: int = 1) -> str:
+    return f"{value:.{digits}f} ({low:.{digits}f}–{high:.{digits}f})"
+
+
 def calibration_table(heading: str, judged: Sequence[tuple[float, bool]]) -> str:
     """From each link's stated confidence, and whether it is right."""
     rows: list[list[object]] = []
@@ -34,7 +38,7 @@ def compare(keys: Sequence[Document], responses: Sequence[Document], singletons:
 
 def b_cubed(comparisons: Sequence[Comparison]) -> str:
     low, high = interval(resampled_f1(comparisons)["bcub"])
-    return f"{summarise(comparisons)['bcub']['f1']:.1f} ({low:.1f}–{high:.1f})"
+    return with_range(summarise(comparisons)["bcub"]["f1"], low, high)
 
 
 def f1_scores(comparisons: Sequence[Comparison], *metrics: str) -> list[float]:
