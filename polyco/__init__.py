@@ -9,9 +9,9 @@ from polyco.errors import InputError, ModelError, PolycoError
 from polyco.hints import Person
 from polyco.result import Document
 from polyco.version import __version__
-from polyco.views.cast import Cast, Character, cast
-from polyco.views.network import Tie
-from polyco.views.pseudonyms import pseudonymise
+from polyco.views.cast.characters import Cast, Character, cast
+from polyco.views.cast.network import Tie
+from polyco.views.pseudonyms.hiding import pseudonymise
 
 __all__ = [
     "Candidate",

@@ -10,8 +10,8 @@ from typing import Any
 from polyco import document
 from polyco.errors import InputError
 from polyco.formats.hints import read_hints
-from polyco.formats.records import Fields, NamedFields, from_row
-from polyco.formats.tables import python_batches
+from polyco.formats.tabular.records import Fields, NamedFields, from_row
+from polyco.formats.tabular.tables import python_batches
 from polyco.hints import Person, to_people
 from polyco.limits import BATCH_CHARACTERS
 from polyco.result import Document

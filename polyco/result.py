@@ -3,9 +3,11 @@
 from typing import Any
 
 from polyco import document
-from polyco.formats import json_lines
-from polyco.views import html, pseudonyms, resolved
-from polyco.views.cast import LEAST_MENTIONS, Cast, cast
+from polyco.formats.tabular import json_lines
+from polyco.views.cast.characters import LEAST_MENTIONS, Cast, cast
+from polyco.views.page import html
+from polyco.views.pseudonyms import hiding as pseudonyms
+from polyco.views.rewrite import resolved
 
 
 class Document(document.Document):

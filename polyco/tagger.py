@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
+from polyco.core.grec_conventions import GREC_STYLE, in_grec_spans, with_empty_subjects
 from polyco.core.parts import Contexts, Shared, Trained
 from polyco.core.pipeline import Core
 from polyco.core.transformer import Transformer
 from polyco.document import Document
 from polyco.errors import InputError, ModelError
-from polyco.formats.grec_conventions import GREC_STYLE, in_grec_spans, with_empty_subjects
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
 from polyco.model.bundle import DEFAULT_BUNDLE, Bundle
 from polyco.settings import LEARNED, Settings

@@ -12,7 +12,7 @@ from polyco.cli.options import encoding_option
 from polyco.cli.reporting import user_errors
 from polyco.document import Document, Entity
 from polyco.errors import InputError
-from polyco.formats.chains import UNTYPED
+from polyco.formats.annotated.chains import UNTYPED
 from polyco.model.bundle import DEFAULT_BUNDLE, seal, write_part
 from polyco.model.ranker import Ranker
 from polyco.papers.mentions.pronouns import PERSONAL

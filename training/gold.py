@@ -11,7 +11,7 @@ import click
 
 from polyco.document import Document, Entity, Layout, Mention
 from polyco.errors import InputError
-from polyco.formats.chains import entity_from_spans
+from polyco.formats.annotated.chains import entity_from_spans
 from polyco.papers.analysis.text import Text
 from polyco.papers.mentions.ref import Ref
 from polyco.scoring.runs import read_annotated

@@ -15,16 +15,16 @@ from polyco.cli.options import settings_from, system_options
 from polyco.cli.reporting import user_errors
 from polyco.document import Document
 from polyco.errors import InputError
-from polyco.formats.json_lines import stored_entities, stored_quotes
 from polyco.formats.readers import read_source, with_plain_text
-from polyco.formats.records import Fields, Remainder
 from polyco.formats.sources import Source, find_sources, is_folder
-from polyco.formats.table_writers import Table
+from polyco.formats.tabular.json_lines import stored_entities, stored_quotes
+from polyco.formats.tabular.records import Fields, Remainder
+from polyco.formats.tabular.table_writers import Table
 from polyco.limits import BATCH_CHARACTERS, MAX_DOCUMENT_CHARACTERS
 from polyco.settings import Settings
 from polyco.tagger import Tagger
-from polyco.views import cast as casts
-from polyco.views import cast_tables
+from polyco.views.cast import cast_tables
+from polyco.views.cast import characters as casts
 from polyco.views.terminal import printable
 
 _FILE = click.Path(dir_okay=False, path_type=Path)

@@ -11,8 +11,8 @@ from polyco.cli.running import run_routes
 from polyco.cli.view_options import places_for_names, refuse_misplaced_key, take_views, view_options
 from polyco.corpus.plan import plan
 from polyco.corpus.shards import start_job
-from polyco.formats.records import Fields
 from polyco.formats.sources import INPUT_FORMATS
+from polyco.formats.tabular.records import Fields
 from polyco.formats.writers import CONTAINERS, WRITERS
 from polyco.views.terminal import printable
 

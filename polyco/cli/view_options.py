@@ -10,8 +10,8 @@ from polyco.corpus.output import RunState
 from polyco.corpus.plan import Route
 from polyco.errors import InputError
 from polyco.formats.writers import ViewOptions
-from polyco.views.pseudonyms import STYLES, PseudonymOptions
-from polyco.views.resolved import UNITS, RewriteOptions
+from polyco.views.pseudonyms.hiding import STYLES, PseudonymOptions
+from polyco.views.rewrite.resolved import UNITS, RewriteOptions
 
 _OPTIONS = [
     click.option(

@@ -4,10 +4,10 @@ import json
 from typing import IO
 
 from polyco.corpus.shards import Item
-from polyco.formats.json_lines import to_line
-from polyco.formats.records import remainder, with_kept
+from polyco.formats.tabular.json_lines import to_line
+from polyco.formats.tabular.records import remainder, with_kept
 from polyco.formats.writers import TABLES, Record, ViewOptions
-from polyco.views.pseudonyms import StandIns
+from polyco.views.pseudonyms.hiding import StandIns
 
 
 class Finisher:

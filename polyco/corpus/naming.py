@@ -5,7 +5,7 @@ from pathlib import Path
 
 from polyco.errors import InputError
 from polyco.formats.sources import COMPRESSORS
-from polyco.formats.tables import missing_extra
+from polyco.formats.tabular.tables import missing_extra
 from polyco.formats.writers import CONTAINERS, WRITERS
 
 _CONTAINERS = {f".{name}": name for name in CONTAINERS} | dict.fromkeys((".json", ".ndjson"), "jsonl")

@@ -14,9 +14,9 @@ from typing import IO, Any
 from polyco.atomic import atomic_file
 from polyco.corpus.shards import Item, Outcome
 from polyco.errors import InputError
-from polyco.formats.json_lines import to_line
-from polyco.formats.records import remainder
 from polyco.formats.sources import COMPRESSORS
+from polyco.formats.tabular.json_lines import to_line
+from polyco.formats.tabular.records import remainder
 from polyco.formats.writers import TABLES, WRITERS, Record
 
 STATE_FORMAT_VERSION = 1
@@ -54,7 +54,7 @@ class Sink(ExitStack):
 def _table(stream: IO[bytes], item: Item) -> Iterator[Any]:
     from tempfile import TemporaryFile
 
-    from polyco.formats.table_writers import Table
+    from polyco.formats.tabular.table_writers import Table
 
     with TemporaryFile() as spool:
         table = Table(WRITERS[item.format].columns, spool)

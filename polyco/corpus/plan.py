@@ -10,8 +10,8 @@ from polyco.corpus import naming
 from polyco.corpus.shards import Item
 from polyco.errors import InputError
 from polyco.formats.readers import EndedEarly, lacks_text_column, read_source
-from polyco.formats.records import DEFAULT_FIELDS, Fields
 from polyco.formats.sources import RECORD_FORMATS, Source, find_sources, is_folder, without_run
+from polyco.formats.tabular.records import DEFAULT_FIELDS, Fields
 
 _LONGEST_FILE_STEM = 200
 _UNKNOWN_TYPE = "not a known type of file (see --input-format)"

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from polyco.document import Document
 from polyco.errors import InputError, ModelError
-from polyco.formats.json_lines import to_line
 from polyco.formats.readers import with_plain_text
+from polyco.formats.tabular.json_lines import to_line
 from polyco.formats.writers import DEFAULT_VIEWS, WRITERS, ViewOptions
 from polyco.limits import BATCH_CHARACTERS
 from polyco.settings import Settings
 from polyco.tagger import Tagger
 from polyco.version import __version__
-from polyco.views.pseudonyms import find_names
+from polyco.views.pseudonyms.hiding import find_names
 
 # Shards grow from this size, so that the first result comes at once.
 _FIRST_SHARD_CHARACTERS = 2_000

@@ -7,9 +7,10 @@ from typing import IO, Any
 
 from polyco.document import Document, Layout
 from polyco.errors import InputError
-from polyco.formats import conll, conllu, delimited, grec, json_lines, tables
-from polyco.formats.records import DEFAULT_FIELDS, Fields, NamedFields, from_row
+from polyco.formats.annotated import conll, conllu, grec
 from polyco.formats.sources import DELIMITED_FORMATS, READ_ERRORS, Source
+from polyco.formats.tabular import delimited, json_lines, tables
+from polyco.formats.tabular.records import DEFAULT_FIELDS, Fields, NamedFields, from_row
 from polyco.formats.text import decode, decoded_lines, is_undecoded, wrong_encoding
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
 
@@ -38,7 +39,7 @@ def with_plain_text(document: Document) -> Document:
     """Wiki pages are read raw, so that workers share the cost of extracting their prose."""
     if document.layout.format != "mediawiki":
         return document
-    from polyco.formats.wikitext import extract_prose
+    from polyco.formats.wiki.wikitext import extract_prose
 
     return replace(document, text=extract_prose(document.text).text, layout=Layout())
 
@@ -60,7 +61,7 @@ def _read_stream(stream: IO[bytes], source: Source, encoding: str, fields: Field
                 default_id = f"{stem}-{number + 1}" if number else stem
                 yield _undecoded(block, name, encoding) or _attempt(dialect.read, block, name, default_id)
         case "mediawiki":
-            from polyco.formats.mediawiki import read_pages
+            from polyco.formats.wiki.mediawiki import read_pages
 
             for page in read_pages(stream, name):
                 if page.redirect is None:

@@ -6,11 +6,15 @@ from typing import Any
 
 from polyco.document import Document
 from polyco.errors import InputError
-from polyco.formats import conll, conllu_writer, grec, json_lines, mention_rows, token_lines
+from polyco.formats.annotated import conll, conllu_writer, grec, token_lines
+from polyco.formats.tabular import json_lines, mention_rows
 from polyco.formats.text import is_undecoded
-from polyco.views import html, pseudonyms, resolved, terminal
-from polyco.views.pseudonyms import PseudonymOptions
-from polyco.views.resolved import RewriteOptions
+from polyco.views import terminal
+from polyco.views.page import html
+from polyco.views.pseudonyms import hiding as pseudonyms
+from polyco.views.pseudonyms.hiding import PseudonymOptions
+from polyco.views.rewrite import resolved
+from polyco.views.rewrite.resolved import RewriteOptions
 
 # What records are written in. Each is also its file's suffix.
 TABLES = ("csv", "tsv", "parquet")

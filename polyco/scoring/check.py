@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from polyco.errors import InputError
-from polyco.formats import grec
+from polyco.formats.annotated import grec
 from polyco.formats.sources import READ_ERRORS, Source, find_sources, is_folder, without_run
 from polyco.scoring.comparison import first_difference
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from polyco.document import Document, Mention, Span
 from polyco.errors import InputError
-from polyco.formats.chains import token_spans
+from polyco.formats.annotated.chains import token_spans
 from polyco.scoring.metrics import METRICS, best_alignment, overlaps, without_repeats
 
 # GREC files put line breaks around each REF, and may or may not have "_" for an empty subject.

@@ -6,7 +6,7 @@ from html import escape
 
 from polyco.scoring.comparison import Comparison
 from polyco.scoring.summary import HEADINGS, Scores
-from polyco.views import html
+from polyco.views.page import html
 
 
 def table(rows: Mapping[str, Scores]) -> str:

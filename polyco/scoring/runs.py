@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from polyco.document import Document
 from polyco.errors import InputError
-from polyco.formats import json_lines, token_lines
+from polyco.formats.annotated import token_lines
 from polyco.formats.readers import read_source
-from polyco.formats.records import Fields
 from polyco.formats.sources import DELIMITED_FORMATS, find_sources, is_folder
+from polyco.formats.tabular import json_lines
+from polyco.formats.tabular.records import Fields
 from polyco.scoring.comparison import Comparison
 
 _PART = re.compile(r"\(?(.*?)(?:(?:_|\);? ?part )(\d{1,9}))?")

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 import pytest
 from click.testing import CliRunner
 
-from polyco.formats.mediawiki import read_pages
+from polyco.formats.wiki.mediawiki import read_pages
 from polyco.papers.loaded_model import Model
 from training import gold, links, mentions
 from training.fetch import addresses, gum, litbank, wikipedia

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from polyco.core.parts import Trained
 from polyco.document import Document
-from polyco.formats.json_lines import stored_entities, stored_quotes
-from polyco.formats.records import from_row
+from polyco.formats.tabular.json_lines import stored_entities, stored_quotes
+from polyco.formats.tabular.records import from_row
 from polyco.model.bundle import Part
 from polyco.settings import Settings
 from polyco.tagger import Models, Tagger

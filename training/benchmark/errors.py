@@ -3,7 +3,7 @@
 from collections import Counter
 
 from polyco.document import Document
-from polyco.formats.grec import function_of
+from polyco.formats.annotated.grec import function_of
 from polyco.papers.loaded_model import Model
 from polyco.papers.pipeline import Pipeline
 from polyco.settings import Settings

@@ -3,7 +3,7 @@
 import random
 
 from polyco.document import Document, Layout
-from polyco.formats.chains import guess_kind
+from polyco.formats.annotated.chains import guess_kind
 from polyco.settings import Settings
 from polyco.tagger import Tagger
 from training import gold

@@ -12,8 +12,9 @@ from pathlib import Path
 import polyco
 from polyco.document import Document
 from polyco.text.english import PRONOUN_CLASSES, is_title
-from polyco.views import html, pseudonyms
-from polyco.views.resolved import RewriteOptions
+from polyco.views.page import html
+from polyco.views.pseudonyms import hiding as pseudonyms
+from polyco.views.rewrite.resolved import RewriteOptions
 from training.benchmark.people import SETS, Alignment, Key
 from training.benchmark.tables import table
 from training.core.corpora import rows

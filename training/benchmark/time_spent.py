@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 from polyco.api import load
 from polyco.core import encoders, pipeline, results, vocabulary
-from polyco.formats import json_lines
+from polyco.formats.tabular import json_lines
 from training.benchmark.speed import speed_sets
 from training.benchmark.tables import table
 from training.workspace import Workspace

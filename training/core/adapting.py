@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from polyco.core.grec_conventions import GREC_STYLE
 from polyco.core.parts import Shared
 from polyco.document import Document
-from polyco.formats.grec_conventions import GREC_STYLE
 from polyco.model.bundle import Part
 from training.core.corpora import from_document, harmonised
 from training.core.export import from_part, to_part

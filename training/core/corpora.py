@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
+from polyco.core.grec_conventions import GREC_STYLE
 from polyco.document import Document
-from polyco.formats.grec_conventions import GREC_STYLE
 from polyco.papers.pipeline import Pipeline
 from polyco.settings import Settings
 from polyco.text.english import GENERATIONS, HONOURS, NUMERALS, PARTICLES, PRONOUN_CLASSES, TITLES

@@ -4,7 +4,7 @@ import random
 import re
 from collections.abc import Iterator
 
-from polyco.formats.grec_conventions import GREC_STYLE
+from polyco.core.grec_conventions import GREC_STYLE
 from training.core.corpora import rows
 from training.core.labelled import Labelled, Mark
 from training.wikipedia.articles import Wikipedia

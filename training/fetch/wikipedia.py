@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lxml import etree
 
-from polyco.formats.mediawiki import Page, read_pages
+from polyco.formats.wiki.mediawiki import Page, read_pages
 from training.fetch import addresses
 from training.fetch.downloads import Downloads
 from training.wikipedia.pages import type_of_page

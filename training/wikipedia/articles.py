@@ -14,8 +14,8 @@ from urllib.parse import unquote
 from joblib import Parallel, delayed
 
 from polyco.errors import InputError
-from polyco.formats.mediawiki import Page, read_pages
-from polyco.formats.wikitext import Markup, extract_prose
+from polyco.formats.wiki.mediawiki import Page, read_pages
+from polyco.formats.wiki.wikitext import Markup, extract_prose
 from polyco.model.features import code
 from training.wikipedia.pages import title_key, type_of_page
 from training.workspace import SEED, Workspace, progress

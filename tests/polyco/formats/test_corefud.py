@@ -9,8 +9,8 @@ import udapi
 from udtools.validator import Validator
 
 from polyco.document import Document, Layout
-from polyco.formats.chains import UNTYPED, entity_from_spans, spaced_words
-from polyco.formats.heads import head_by_words
+from polyco.formats.annotated.chains import UNTYPED, entity_from_spans, spaced_words
+from polyco.formats.annotated.heads import head_by_words
 from polyco.formats.readers import read_source
 from polyco.formats.sources import Source
 from polyco.formats.writers import WRITERS

@@ -3,7 +3,7 @@ from lxml import etree
 
 from polyco.document import Document
 from polyco.errors import InputError
-from polyco.formats import grec
+from polyco.formats.annotated import grec
 
 
 def item(paragraph, doctype=""):

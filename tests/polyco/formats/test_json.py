@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from polyco.document import Document, Entity, Mention, Quote
-from polyco.formats import json_lines
+from polyco.formats.tabular import json_lines
 from polyco.scoring.runs import read_annotated
 
 MENTIONS = (Mention(0, 3, "Ida", "name"), Mention(10, 11, "I", "pronoun", "speaker", 0.9, name_confidence=0.75))

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import polyco
-from polyco.formats import table_writers
+from polyco.formats.tabular import table_writers
 
 TEXTS = ['Ida Brook said "row", and left.\nShe sang; loudly.', "", "Noel Pike swam."]
 ROWS = [{"ref": ref, "body": text, "code": "007"} for ref, text in zip(("01", "02", "03"), TEXTS)]

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from polyco.formats.chains import UNTYPED, split_sentences
+from polyco.formats.annotated.chains import UNTYPED, split_sentences
 from polyco.formats.readers import read_source
 from polyco.formats.sources import find_sources
 from polyco.scoring.runs import pair_up

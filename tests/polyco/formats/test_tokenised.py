@@ -12,10 +12,10 @@ from scorch import conll as scorch_conll
 
 from polyco.document import Document, Layout
 from polyco.errors import InputError
-from polyco.formats.chains import entity_from_spans, join_words
-from polyco.formats.json_lines import stored_entities
+from polyco.formats.annotated.chains import entity_from_spans, join_words
 from polyco.formats.readers import read_source
 from polyco.formats.sources import Source
+from polyco.formats.tabular.json_lines import stored_entities
 from polyco.formats.writers import WRITERS
 
 CONLL = """#begin document (d); part 001

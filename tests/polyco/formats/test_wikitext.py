@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from polyco.formats.wikitext import extract_prose
+from polyco.formats.wiki.wikitext import extract_prose
 
 INDEX = b"597:10:Ida Brook\n597:12:Talk:Noel Pike\n80113:25:Pond\n"
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from polyco.document import Document, Layout
-from polyco.formats.chains import join_words
+from polyco.formats.annotated.chains import join_words
 from polyco.hints import Person
 from polyco.papers.analysis.analyser import analyse, with_given_trees
 from polyco.papers.analysis.trees import read_tree

@@ -6,7 +6,7 @@ import pytest
 
 import polyco
 from polyco.document import Document
-from polyco.formats.chains import entity_from_spans
+from polyco.formats.annotated.chains import entity_from_spans
 from polyco.papers.analysis.analyser import analyse
 from polyco.papers.analysis.names import DOUBTFUL, Name
 from polyco.papers.mentions.pers import find_names

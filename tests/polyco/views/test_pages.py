@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from polyco.views import html
+from polyco.views.page import html
 
 CHAPTER = "[0 Zoë Lee] met [1 Tom]. {1 “Well,”} [1 he] said to [0=0.2 her].\n\n" + "Rain fell on the town.\n" * 200
 BOOK = "[1 Tom] woke. " + CHAPTER * 6 + "".join(f"[{n} a guest{'s' * n}] came. " for n in range(2, 40))

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import polyco
-from polyco.views import pseudonyms
-from polyco.views.invented_names import invented_name
+from polyco.views.pseudonyms import hiding as pseudonyms
+from polyco.views.pseudonyms.invented_names import invented_name
 
 
 @pytest.mark.parametrize(

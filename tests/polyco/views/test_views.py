@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from polyco.formats.wikitext import extract_prose
+from polyco.formats.wiki.wikitext import extract_prose
 
 
 def test_prose_of_a_wiki_page():

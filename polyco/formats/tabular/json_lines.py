@@ -10,8 +10,8 @@ import orjson
 
 from polyco.document import Document, Entity, Mention, Quote
 from polyco.errors import InputError
-from polyco.formats.chains import UNTYPED
-from polyco.formats.records import remainder, with_kept
+from polyco.formats.annotated.chains import UNTYPED
+from polyco.formats.tabular.records import remainder, with_kept
 from polyco.text.english import UNKNOWN
 
 FORMAT_VERSION = 1

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from textwrap import shorten
 
-from polyco.views.cast import Cast
+from polyco.views.cast.characters import Cast
 from polyco.views.terminal import printable
 
 Row = list[str | int]

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from polyco.document import Document, Entity, Layout, Span
 from polyco.errors import InputError
-from polyco.formats.chains import (
+from polyco.formats.annotated.chains import (
     UNTYPED,
     entity_from_spans,
     spaced_words,

@@ -9,8 +9,8 @@ from contextlib import suppress
 from typing import IO, Any
 
 from polyco.errors import InputError
-from polyco.formats.json_lines import as_string, to_line
-from polyco.formats.records import Remainder, kept_names
+from polyco.formats.tabular.json_lines import as_string, to_line
+from polyco.formats.tabular.records import Remainder, kept_names
 
 # A spreadsheet runs a cell that starts like this (OWASP, "CSV injection"), unless it is just a number.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import IO, Any, NamedTuple
 
 from polyco.errors import InputError
-from polyco.formats.records import Fields
+from polyco.formats.annotated.token_lines import is_tokenised
 from polyco.formats.sources import HUB_PREFIX
-from polyco.formats.token_lines import is_tokenised
+from polyco.formats.tabular.records import Fields
 
 # Few enough that a batch of long texts is small in memory.
 _BATCH_ROWS = 256

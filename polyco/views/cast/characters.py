@@ -10,8 +10,9 @@ from polyco.document import Document, Entity
 from polyco.errors import InputError
 from polyco.text.english import PRONOUN_CLASSES, UNKNOWN
 from polyco.text.tokens import normalise
-from polyco.views import names, network
-from polyco.views.network import Tie
+from polyco.views import names
+from polyco.views.cast import network
+from polyco.views.cast.network import Tie
 
 # Someone mentioned once is in the text, but hardly in its cast.
 LEAST_MENTIONS = 2

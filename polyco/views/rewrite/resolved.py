@@ -57,8 +57,9 @@ def record(document: Document, options: RewriteOptions = _DEFAULTS) -> dict[str,
 
 def _edits(document: Document, options: RewriteOptions) -> Iterator[Edit]:
     # Their patterns take a while to compile, and most runs write no rewrite.
-    from polyco.views import grammar, passages
-    from polyco.views.labels import Labels
+    from polyco.views import passages
+    from polyco.views.rewrite import grammar
+    from polyco.views.rewrite.labels import Labels
 
     text = document.text
     apostrophe = "’" if text.count("’") > text.count("'") else "'"

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import mwparserfromhell
 from mwparserfromhell import nodes
 
-from polyco.formats.wiki_templates import template_text
+from polyco.formats.wiki.wiki_templates import template_text
 
 # References, templates and tables are most of a page. Cutting them first makes parsing several times faster.
 _HIDDEN = re.compile(

@@ -6,8 +6,8 @@ from polyco.document import Document, Entity, Span
 from polyco.text.english import is_title, words
 from polyco.text.lexicon import PEOPLE
 from polyco.views import names
-from polyco.views.likely_names import likely_names
-from polyco.views.name_search import WORD, name_words
+from polyco.views.pseudonyms.likely_names import likely_names
+from polyco.views.pseudonyms.name_search import WORD, name_words
 from polyco.views.vocabulary import entry, is_ordinary
 
 _TITLES_THAT_ARE_NAMES = words("king prince duke earl baron pope bishop abbot marshal sheikh sultan")

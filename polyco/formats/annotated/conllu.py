@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from polyco.document import Document, Layout
 from polyco.errors import InputError
-from polyco.formats.chains import Brackets, join_words
-from polyco.formats.conll import Lines
+from polyco.formats.annotated.chains import Brackets, join_words
+from polyco.formats.annotated.conll import Lines
 
 NEW_DOCUMENT = re.compile(r"#\s*newdoc\b(?:\s+id\s*=\s*(.*))?")
 DECLARATION = re.compile(r"#\s*global\.Entity\s*=\s*(.*)")

@@ -6,7 +6,7 @@ from typing import Any
 
 from polyco.document import Document, Layout
 from polyco.errors import InputError
-from polyco.formats import token_lines
+from polyco.formats.annotated import token_lines
 
 _STORED_FIELDS = ("entities", "quotes", "format_version")
 

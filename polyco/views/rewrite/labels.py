@@ -6,9 +6,9 @@ from functools import cached_property
 
 from polyco.document import Document, Entity, Mention
 from polyco.text.english import words
-from polyco.views import grammar
 from polyco.views.names import POSSESSIVE_MARK, is_named
 from polyco.views.passages import span_at, speech
+from polyco.views.rewrite import grammar
 from polyco.views.vocabulary import is_ordinary
 
 _ASIDE = re.compile(r"[,;:(\"“—]|--|\s(?:who|whom|whose|which|that|where)\s", re.IGNORECASE)

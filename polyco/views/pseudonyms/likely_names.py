@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from polyco.text.english import FEMALE, MALE, MONTHS, TITLES, UNKNOWN, WEEKDAYS, is_title, words
 from polyco.text.lexicon import GROUP, PEOPLE, PLACE
-from polyco.views.name_search import WORD
 from polyco.views.names import without_titles
+from polyco.views.pseudonyms.name_search import WORD
 from polyco.views.vocabulary import entry, is_ordinary
 
 _CAPITALISED = r"[A-ZÀ-ÖØ-Þ][^\W\d_]*+(?:['’-][A-ZÀ-ÖØ-Þ][^\W\d_]*+)*+"

@@ -7,9 +7,9 @@ from typing import Any
 from urllib.parse import unquote
 
 from polyco.views.edits import FORMAT_VERSION, Edit, edit_record, edited
-from polyco.views.invented_names import invented_name
-from polyco.views.name_search import WORD, Hit, NameSearch, name_words, plain
 from polyco.views.names import Register
+from polyco.views.pseudonyms.invented_names import invented_name
+from polyco.views.pseudonyms.name_search import WORD, Hit, NameSearch, name_words, plain
 
 Found = Mapping[str, Any]
 _NUMBERED = re.compile(r"\bPerson \d+")

@@ -8,9 +8,9 @@ from collections.abc import Iterator
 from itertools import accumulate, count, groupby
 
 from polyco.document import Document, Span
-from polyco.formats.chains import bracket_marks, token_chains, token_spans
-from polyco.formats.conllu import DECLARATION, NEW_DOCUMENT
-from polyco.formats.heads import head_by_tree, head_by_words
+from polyco.formats.annotated.chains import bracket_marks, token_chains, token_spans
+from polyco.formats.annotated.conllu import DECLARATION, NEW_DOCUMENT
+from polyco.formats.annotated.heads import head_by_tree, head_by_words
 
 _DECLARATION = "# global.Entity = eid-etype-head-other"
 # The validator has a closed list of types. A group is a group of people.

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from polyco.document import Document, Layout
 from polyco.errors import InputError
-from polyco.formats.chains import Brackets, bracket_marks, spaced_words, split_sentences, token_chains
+from polyco.formats.annotated.chains import Brackets, bracket_marks, spaced_words, split_sentences, token_chains
 
 Lines = list[tuple[int, str]]
 _BEGIN = re.compile(r"\s*#\s*begin document\s*(.*?)\s*$")

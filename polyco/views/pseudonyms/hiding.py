@@ -11,7 +11,7 @@ from polyco.document import Document
 from polyco.errors import InputError
 
 if TYPE_CHECKING:
-    from polyco.views.stand_ins import Assignment
+    from polyco.views.pseudonyms.stand_ins import Assignment
 
 STYLES = ("numbered", "invented")
 
@@ -33,7 +33,7 @@ _DEFAULTS = PseudonymOptions()
 
 def find_names(document: Document) -> dict[str, Any]:
     """The first stage. Its result is plain data, and still holds the original text and names."""
-    from polyco.views import found_names
+    from polyco.views.pseudonyms import found_names
 
     return found_names.find_names(document)
 
@@ -47,7 +47,7 @@ class StandIns:
 
     def apply(self, found: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """A document's record, which holds no original name, and its part of the key, which does."""
-        from polyco.views.stand_ins import Assignment
+        from polyco.views.pseudonyms.stand_ins import Assignment
 
         if self._assignment is None or not self._options.across_run:
             self._assignment = Assignment(invented=self._options.style == "invented")

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from polyco.errors import InputError
-from polyco.formats.records import Fields, column_named
+from polyco.formats.tabular.records import Fields, column_named
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
 
 _DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;|"}

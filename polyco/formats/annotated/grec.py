@@ -7,7 +7,7 @@ from typing import Any
 
 from polyco.document import Document, Entity, Layout, Mention, Span
 from polyco.errors import InputError
-from polyco.formats.chains import guess_kind, name_of
+from polyco.formats.annotated.chains import guess_kind, name_of
 from polyco.text.english import PRONOUNS, UNKNOWN
 from polyco.views.nesting import nested_events
 

@@ -5,7 +5,7 @@ import re
 from polyco.document import Entity, Mention
 from polyco.text.english import BE, PLURAL, PRONOUNS, UNKNOWN, Pronoun, words
 from polyco.text.lexicon import PERSON
-from polyco.views import verbs
+from polyco.views.rewrite import verbs
 from polyco.views.vocabulary import entry
 
 PERSONAL = {word: pronoun for word, pronoun in PRONOUNS.items() if pronoun.form != "relative"} | {

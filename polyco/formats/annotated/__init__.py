@@ -1,0 +1,1 @@
+"""The formats of annotated corpora: GREC, CoNLL, CorefUD and jsonlines."""

@@ -1,0 +1,1 @@
+"""Records and tables: JSON Lines, CSV, Parquet and data frames."""

@@ -1,0 +1,1 @@
+"""The page on which a reader follows and checks a result."""

@@ -1,0 +1,1 @@
+"""Text with stand-ins in place of names."""
