@@ -23,6 +23,7 @@ class Mention:
 
     `confidence` is about that one link. `name_confidence` is the probability that the entity's name is right for
     a pronoun or description, which rests on every link back to the name; None where nothing estimated it.
+    `antecedent` is the span of the mention that it was linked to, where the system explains itself.
     """
 
     start: int
@@ -34,6 +35,7 @@ class Mention:
     role: str = field(default="", compare=False, repr=False)
     candidates: tuple[Candidate, ...] = field(default=(), compare=False, repr=False)
     name_confidence: float | None = None
+    antecedent: Span | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,11 +52,36 @@ class Entity:
 
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """A quotation with its marks, or a transcript's turn. `speaker` is an entity's id."""
+    """A quotation with its marks, or a transcript's turn. `speaker` and `addressee` are entities' ids.
+
+    `confidence` is the probability that the speaker is right; None where nothing estimated it. `rule` names the
+    evidence for the speaker.
+    """
 
     start: int
     end: int
     speaker: int | None
+    addressee: int | None = None
+    confidence: float | None = None
+    rule: str = field(default="given", compare=False, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """A stretch whose speaker or writer the file states. `speaker` and `addressee` are the spans of their names."""
+
+    start: int
+    end: int
+    speaker: Span
+    addressee: Span | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    """It runs to the start of the next."""
+
+    start: int
+    title: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,6 +94,11 @@ class Layout:
     # The input format, and whatever its writer needs to give the rest of the file back unchanged.
     format: str = "text"
     extra: Any = None
+    # Each in text order, with no overlaps.
+    turns: tuple[Turn, ...] | None = None
+    chapters: tuple[Chapter, ...] | None = None
+    # Stretches that are not prose, such as code. They hold no mentions.
+    skipped: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

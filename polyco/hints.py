@@ -16,7 +16,7 @@ GREETINGS = words(
     "congrats birthday christmas sorry please attn attention o oh ah ciao hola bonjour salut namaste shalom g'day "
     "sweet poor love regards wishes sincerely truly faithfully yours"
 )
-_FIELDS = ("name", "aliases", "gender", "type")
+_FIELDS = ("name", "aliases", "gender", "type", "narrator")
 # What a cast list adds for its reader.
 _CAST_FIELDS = ("named", "mentions", "quotations", "documents", "first", "descriptions", "format_version")
 
@@ -25,13 +25,15 @@ _CAST_FIELDS = ("named", "mentions", "quotations", "documents", "first", "descri
 class Person:
     """A known person. `gender` is "male", "female" or "unknown". Names are matched with their letter case.
 
-    A `type` of "place", "organisation" or "thing" says that the name is no person's.
+    A `type` of "place", "organisation" or "thing" says that the name is no person's. The `narrator` is the "I" of
+    the narration.
     """
 
     name: str
     aliases: Sequence[str] = ()
     gender: str = UNKNOWN
     type: str = "person"
+    narrator: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.aliases, list | tuple):
@@ -42,6 +44,8 @@ class Person:
             raise InputError(f"{self.name}: gender must be male, female or unknown, not {self.gender!r}")
         if self.type not in TYPES:
             raise InputError(f"{self.name}: type must be one of {', '.join(TYPES)}, not {self.type!r}")
+        if not isinstance(self.narrator, bool):
+            raise InputError(f"{self.name}: narrator must be true or false, not {self.narrator!r}")
         object.__setattr__(self, "aliases", tuple(self.aliases))
 
 

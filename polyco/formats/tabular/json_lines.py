@@ -15,6 +15,7 @@ from polyco.formats.tabular.records import remainder, with_kept
 from polyco.text.english import UNKNOWN
 
 FORMAT_VERSION = 1
+_QUOTE_FIELDS = ("start", "end", "speaker", "addressee", "confidence")
 # JSON leaves these raw, and they would split the line for some readers.
 _LINE_SEPARATORS = "\x85\u2028\u2029"
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
@@ -56,7 +57,8 @@ def stored_quotes(document: Document) -> tuple[Quote, ...]:
     """Likewise its quotations. Older output has none."""
     try:
         quotes = tuple(
-            Quote(x["start"], x["end"], x.get("speaker")) for x in remainder(document).stored.get("quotes") or ()
+            Quote(x["start"], x["end"], x.get("speaker"), x.get("addressee"), x.get("confidence"))
+            for x in remainder(document).stored.get("quotes") or ()
         )
         if all(0 <= quote.start <= quote.end <= len(document.text) for quote in quotes):
             return quotes
@@ -81,7 +83,7 @@ def to_record(document: Document) -> dict[str, Any]:
         **title,
         "text": document.text,
         "entities": list(map(_entity_record, document.entities)),
-        "quotes": [{"start": quote.start, "end": quote.end, "speaker": quote.speaker} for quote in document.quotes],
+        "quotes": [{key: getattr(quote, key) for key in _QUOTE_FIELDS} for quote in document.quotes],
         "format_version": FORMAT_VERSION,
     }
 

@@ -120,6 +120,10 @@ def _own_types() -> dict[str, Any]:
     person = {"name": text, "gender": text, "type": text}
     entity = {"id": number, **person, "members": pa.list_(number), "mentions": pa.list_(pa.struct(mention))}
     edit = span | {"new_start": number, "new_end": number, "original": text, "replacement": text, "entity": number}
-    lists = {"entities": entity, "quotes": span | {"speaker": number}, "edits": edit}
+    lists = {
+        "entities": entity,
+        "quotes": span | {"speaker": number, "addressee": number, "confidence": chance},
+        "edits": edit,
+    }
     flat = mention | person | {"title": text, "people": text, "entity": number, "format_version": number}
     return flat | {column: pa.list_(pa.struct(fields)) for column, fields in lists.items()}
