@@ -20,9 +20,10 @@ from polyco.scoring import report
 from polyco.scoring.summary import summarise
 from polyco.settings import Settings
 from polyco.tagger import Models, Tagger
-from training import card, gold, links, mentions
+from training import card, gold
 from training.benchmark.tables import compare
-from training.ranker import Recipe, fine_tune
+from training.papers import links, mentions
+from training.papers.ranker import Recipe, fine_tune
 from training.sources import users_sources
 
 _RECIPE = Recipe(epochs=6, rate=0.02, min_count=2)

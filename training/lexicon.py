@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.cluster import KMeans, MiniBatchKMeans
 
 from polyco.text.lexicon import Entry, fold, word_key
-from training.teacher import load_teacher
+from training.papers.teacher import load_teacher
 from training.wikipedia.articles import Wikipedia, listed_titles
 from training.wikipedia.pages import bare_title
 from training.workspace import SEED, Workspace, progress

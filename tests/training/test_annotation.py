@@ -4,7 +4,7 @@ from xml.sax.saxutils import escape
 import pytest
 
 from polyco.errors import InputError
-from training.labelled import read_labelled
+from training.papers.labelled import read_labelled
 from training.wikipedia import articles
 from training.wikipedia.annotation import Typer, annotate
 from training.workspace import Workspace

@@ -48,7 +48,7 @@ def test_training_goes_on_after_the_stage_that_was_interrupted(tmp_path, monkeyp
 
     def stage(name):
         ran.append(name)
-        if ran == ["training.sentences", "training.wordnet"]:
+        if ran == ["training.sentences", "training.papers.wordnet"]:
             raise KeyboardInterrupt
         return SimpleNamespace(run=lambda workspace: None)
 
@@ -56,7 +56,7 @@ def test_training_goes_on_after_the_stage_that_was_interrupted(tmp_path, monkeyp
     arguments = ["sentences", "wordnet", "-o", tmp_path / "model", "--work", tmp_path / "work"]
     run(train, *arguments, status=1)
     assert "sentences: kept" in run(train, *arguments)
-    assert ran == ["training.sentences", "training.wordnet", "training.wordnet"]
+    assert ran == ["training.sentences", "training.papers.wordnet", "training.papers.wordnet"]
 
 
 def write_key(path, first_word):

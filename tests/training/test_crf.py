@@ -3,8 +3,8 @@ import pytest
 
 from polyco.errors import InputError
 from polyco.model.crf import Crf
-from training.crf import Examples, compile_crf, fit
-from training.tagger import TEMPLATES
+from training.papers.crf import Examples, compile_crf, fit
+from training.papers.tagger import TEMPLATES
 
 
 def test_compiled_tables_give_the_labels_of_crfsuites_own_tagger(model):

@@ -16,12 +16,13 @@ from click.testing import CliRunner
 
 from polyco.formats.wiki.mediawiki import read_pages
 from polyco.papers.loaded_model import Model
-from training import gold, links, mentions
+from training import gold
 from training.fetch import addresses, gum, litbank, wikipedia
 from training.fetch.__main__ import main
 from training.fetch.alignment import Alignment
 from training.fetch.downloads import KNOWN_CHECKSUMS, local_name, read_checksums
 from training.lexicon import read_table
+from training.papers import links, mentions
 from training.wikipedia.articles import listed_titles
 from training.workspace import Workspace
 

@@ -9,7 +9,7 @@ from polyco.papers.pipeline import Pipeline
 from polyco.settings import Settings
 from training import gold
 from training.benchmark.tables import calibration_table, compare, table
-from training.confidence import judge_links
+from training.papers.confidence import judge_links
 from training.workspace import Workspace
 
 _KINDS = ("name", "pronoun", "common")

@@ -7,7 +7,7 @@ from polyco.papers.resolvers import hobbs
 from polyco.papers.resolvers.factors import ALGORITHMS, FILTERS, PREFERENCES, candidates_for, parse_algorithm
 from training import gold
 from training.benchmark.tables import table
-from training.gold_discourse import replay
+from training.papers.gold_discourse import replay
 from training.workspace import Workspace
 
 

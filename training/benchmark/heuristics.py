@@ -5,7 +5,7 @@ from polyco.papers.pipeline import Pipeline
 from polyco.settings import Settings
 from training import gold
 from training.benchmark.tables import table
-from training.confidence import rule_outcomes
+from training.papers.confidence import rule_outcomes
 from training.workspace import Workspace
 
 _FAMILIES = {"R": 4, "Pos": 4, "Pron": 6, "Rel": 1, "First": 2, "Nom": 9}

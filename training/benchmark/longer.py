@@ -6,8 +6,9 @@ from polyco.papers.loaded_model import Model
 from polyco.papers.pipeline import Pipeline
 from polyco.scoring.comparison import Comparison
 from polyco.settings import Settings
-from training import gold, links, mentions
+from training import gold
 from training.benchmark.tables import b_cubed, table
+from training.papers import links, mentions
 from training.workspace import Workspace
 
 FOLDS = 5

@@ -8,7 +8,7 @@ from itertools import chain
 from polyco.papers.analysis.names import agree_within_text, find_names
 from polyco.papers.analysis.tagger import mark_first_names, tag
 from polyco.text.tokens import normalise
-from training.labelled import read_columns
+from training.papers.labelled import read_columns
 from training.workspace import Workspace
 
 Text = tuple[list[list[str]], set[tuple[int, int]]]

@@ -6,7 +6,7 @@ from itertools import accumulate
 from polyco.papers.analysis.parser import Parser
 from polyco.papers.analysis.tagger import TAGS, tag
 from training.gum import Bracket, read_treebank
-from training.parser import brackets_of
+from training.papers.parser import brackets_of
 from training.workspace import Workspace
 
 _PUNCTUATION = {",", ".", ":", "``", "''"}

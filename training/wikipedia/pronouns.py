@@ -25,7 +25,7 @@ from polyco.settings import Settings
 from polyco.text.english import FEMALE, MALE, UNKNOWN
 from polyco.text.lexicon import fold
 from polyco.text.surface_forms import name_in_title
-from training.ranker import Example
+from training.papers.ranker import Example
 from training.wikipedia.articles import Wikipedia
 from training.workspace import Workspace, progress
 

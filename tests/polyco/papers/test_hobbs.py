@@ -11,7 +11,7 @@ from polyco.papers.pipeline import Pipeline
 from polyco.papers.resolvers import hobbs
 from polyco.settings import Settings
 from training import gold
-from training.gold_discourse import replay
+from training.papers.gold_discourse import replay
 from training.workspace import Workspace
 
 

@@ -14,7 +14,7 @@ from polyco.papers.mentions.anchors import ARTICLE, GENERAL, Anchor, Context, fi
 from polyco.papers.mentions.edges import Options, left_options, right_options
 from training import gold
 from training.gold import Answers, Marked
-from training.ranker import Example, Recipe, train
+from training.papers.ranker import Example, Recipe, train
 from training.workspace import Workspace
 
 RECIPES = {

@@ -15,8 +15,8 @@ from polyco.papers.tuned.linker import Linker
 from polyco.settings import Settings
 from training import gold
 from training.gold import Answers
-from training.mentions import Examples, half_untitled
-from training.ranker import Example, Recipe, train
+from training.papers.mentions import Examples, half_untitled
+from training.papers.ranker import Example, Recipe, train
 from training.wikipedia.pronouns import first_guess, pronoun_examples
 from training.workspace import Workspace, progress
 

@@ -5,9 +5,9 @@ import numpy as np
 from polyco.model.features import Sequences, window
 from polyco.papers.analysis.tagger import mark_first_names, tag
 from polyco.text.lexicon import Entry
-from training.crf import Examples, compile_crf, fit
-from training.labelled import Labelled, read_labelled
 from training.lexicon import read_table
+from training.papers.crf import Examples, compile_crf, fit
+from training.papers.labelled import Labelled, read_labelled
 from training.wikipedia.annotation import UNTYPED
 from training.wikipedia.articles import listed_titles
 from training.wikipedia.dataset import FOLDER

@@ -7,7 +7,7 @@ import numpy as np
 from polyco.papers.loaded_model import Model
 from polyco.papers.resolvers.factors import PREFERENCES, candidates_for, filtered
 from training import gold
-from training.gold_discourse import replay
+from training.papers.gold_discourse import replay
 from training.workspace import Workspace, progress
 
 _BEAM = 6

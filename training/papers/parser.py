@@ -12,9 +12,9 @@ from polyco.model.features import Sequences, window
 from polyco.papers.analysis.parser import CHUNK_LABELS, PHRASES, Level, Parser
 from polyco.papers.analysis.tagger import tag
 from polyco.papers.analysis.trees import Node
-from training.crf import Examples, compile_crf, fit
 from training.gum import Bracket, read_treebank
-from training.teacher import read_taught, taught_sequences
+from training.papers.crf import Examples, compile_crf, fit
+from training.papers.teacher import read_taught, taught_sequences
 from training.workspace import Workspace
 
 _SYMBOL_RUNS = [

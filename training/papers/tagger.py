@@ -5,9 +5,9 @@ import numpy as np
 from polyco.model.crf import Crf
 from polyco.model.features import window
 from polyco.papers.analysis.tagger import TAGS, tag
-from training.crf import Examples, compile_crf, fit
 from training.gum import known_tags, read_treebank
-from training.teacher import read_taught, taught_sequences
+from training.papers.crf import Examples, compile_crf, fit
+from training.papers.teacher import read_taught, taught_sequences
 from training.workspace import Workspace
 
 TEMPLATES = [
