@@ -1,11 +1,16 @@
 """The recurrent layers that turn each token's input into a vector in context."""
 
+import os
 from collections.abc import Iterator
 from itertools import pairwise
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from polyco.core.columns import Columns
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
 
 # Windows of about the same length that are encoded together.
 _TOGETHER = 12
@@ -13,20 +18,27 @@ _TOGETHER = 12
 _GROUP, _BLOCK = 16, 8192
 
 
+def open_session(graph: bytes) -> "InferenceSession":
+    """The one place that imports ONNX Runtime, which otherwise stores a device id and reports its use."""
+    # The variable is read on import. The call covers Windows, and a program that imported the library before us.
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.enable_mem_pattern = False
+    try:
+        return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
+    except Exception as error:  # Its errors share no narrower base.
+        raise ValueError(str(error)) from error
+
+
 class Recurrent:
     """Two bidirectional LSTM layers, as an ONNX graph."""
 
     def __init__(self, graph: bytes) -> None:
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
-        options.enable_mem_pattern = False
-        try:
-            self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-        except Exception as error:  # Its errors share no narrower base.
-            raise ValueError(str(error)) from error
+        self._session = open_session(graph)
         self._width = self._session.get_outputs()[0].shape[-1]
 
     def __call__(self, inputs: np.ndarray, bounds: np.ndarray) -> np.ndarray:
