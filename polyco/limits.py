@@ -7,3 +7,6 @@ MAX_SENTENCE_TOKENS = 200
 # Large enough to amortise NumPy calls, small enough to keep a worker's memory low.
 BATCH_CHARACTERS = 150_000
 BATCH_TOKENS = 40_000
+# A Word file, book, mail or PDF is held in memory whole, with its pictures.
+MAX_FILE_BYTES = 256 << 20
+MAX_UNPACKED_BYTES = 256 << 20

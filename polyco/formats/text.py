@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import IO
 
 from polyco.errors import InputError
+from polyco.formats.binary import OPENING_BYTES, described
 
 
 def _codec(encoding: str) -> str:
@@ -21,8 +22,14 @@ def wrong_encoding(name: str, line: int, encoding: str, text: str = "") -> Input
     )
 
 
+def _refuse_binary(opening: bytes, name: str) -> None:
+    if description := described(opening):
+        raise InputError(f"{name}: {description}")
+
+
 def decode(data: bytes, name: str, encoding: str = "utf-8") -> str:
     """Line ends are kept as they are; only a byte-order mark is dropped."""
+    _refuse_binary(data, name)
     try:
         text = data.decode(_codec(encoding))
     except UnicodeError as error:
@@ -40,6 +47,8 @@ def read_text(path: Path, encoding: str = "utf-8") -> str:
 def decoded_lines(stream: IO[bytes], name: str, encoding: str, newline: str | None = None) -> Iterator[str]:
     """`is_undecoded` tells a line that could not be decoded, so that only its document need fail."""
     number = 0
+    if hasattr(stream, "peek"):
+        _refuse_binary(stream.peek(OPENING_BYTES), name)
     try:
         for number, line in enumerate(io.TextIOWrapper(stream, _codec(encoding), "surrogateescape", newline), 1):
             if number == 1 and "\0" in line:
