@@ -1,59 +1,30 @@
 """Reads CSV and TSV, as programs and spreadsheets save them."""
 
 import csv
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
 from polyco.errors import InputError
-from polyco.formats.tabular.records import Fields, column_named
+from polyco.formats.tabular.headers import DELIMITERS, NUMBER, Header, find_header, first_row, width
+from polyco.formats.tabular.records import Fields
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
 
-_DELIMITERS = {"csv": ",;\t|", "tsv": "\t,;|"}
-# No text has this, so the commas in a file of one column part nothing.
-_NO_DELIMITER = "\x1f"
 # A spreadsheet may have a title, notes or a "sep=;" line above its header.
 _LINES_ABOVE_HEADER = 20
-
-
-class Header(NamedTuple):
-    line: int
-    columns: list[str]
-    delimiter: str
-    is_spaced: bool
+# Well over a document's limit, so that a text which is too long fails alone, and the rows after it are read.
+_MAX_CELL_CHARACTERS = 8 * MAX_DOCUMENT_CHARACTERS
+_AMBIGUOUS = (
+    'a " here and one on line {last} may enclose one cell, or be text in separate rows; '
+    "save the table as CSV or JSON Lines"
+)
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
-
-
-def find_header(opening: list[str], kind: str, text_field: str) -> Header | None:
-    """The first line that names the text's column. That also shows the delimiter."""
-    for number, line in enumerate(opening, 1):
-        for delimiter in _DELIMITERS[kind]:
-            columns = _columns(line, delimiter)
-            if column_named(text_field, columns):
-                # Below a line that is as full, this is a row with "text" as a value.
-                above = (_filled(_columns(other, delimiter)) for other in opening[: number - 1])
-                if max(above, default=0) >= max(_filled(columns), 2):
-                    return None
-                delimiter = delimiter if len(columns) > 1 or kind == "tsv" else _NO_DELIMITER
-                return Header(number, columns, delimiter, f"{delimiter} " in line)
-    return None
-
-
-def _filled(cells: list[str]) -> int:
-    return sum(map(bool, cells))
-
-
-def _columns(line: str, delimiter: str) -> list[str]:
-    try:
-        return [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))]
-    except csv.Error:
-        return []
+    failure: str = ""
 
 
 def opening_lines(lines: Iterator[str]) -> list[str]:
@@ -64,13 +35,14 @@ def read_table(
     lines: Iterator[str], name: str, kind: str, fields: Fields
 ) -> tuple[Fields, Iterator[tuple[int, dict[str, str] | InputError]]]:
     """The fields as the header spells them, and each row with the line on which it starts."""
+    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
     opening = opening_lines(lines)
     header = find_header(opening, kind, fields.text)
     if header is None:
         first = next((line for line in opening if line.strip()), "")
         if not first:
             raise InputError(f"{name}: is empty, where a header line was expected")
-        columns = max((_columns(first, delimiter) for delimiter in _DELIMITERS[kind]), key=len)
+        columns = max((first_row([first], delimiter)[0] for delimiter in DELIMITERS[kind]), key=len)
         raise InputError(f'{name}: no "{fields.text}" column, only {columns}; name the text field')
     names = [column or f"column_{number}" for number, column in enumerate(header.columns, 1)]
     rows = _rows(chain(opening[header.line :], lines), header, name)
@@ -81,8 +53,11 @@ def _records(
     rows: Iterable[Row], header: Header, names: list[str], name: str
 ) -> Iterator[tuple[int, dict[str, str] | InputError]]:
     # Spreadsheets add empty columns and rows, and files that were joined repeat the header.
-    named = max(number for number, column in enumerate(header.columns, 1) if column)
-    for line, cells in rows:
+    named = width(header.columns)
+    for line, cells, failure in rows:
+        if failure:
+            yield line, InputError(f"{name}:{line}: {failure}")
+            continue
         if cells == header.columns or not any(map(str.strip, cells)) and (not cells or len(names) > 1):
             continue
         if len(cells) < named or any(map(str.strip, cells[len(names) :])):
@@ -94,7 +69,6 @@ def _records(
 
 def _rows(lines: Iterator[str], header: Header, name: str) -> Iterator[Row]:
     """Many programs write tabs with no quoting, so such a line is taken as it is if its quotes make no sense."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_DOCUMENT_CHARACTERS + 1))
     returned: deque[str] = deque()
     taken: list[str] = []
 
@@ -106,16 +80,46 @@ def _rows(lines: Iterator[str], header: Header, name: str) -> Iterator[Row]:
     while True:
         taken.clear()
         reader = csv.reader(iter(take, ""), delimiter=header.delimiter, skipinitialspace=header.is_spaced, strict=True)
+        is_unquoted, failure = False, ""
         try:
             cells = next(reader, None)
         except csv.Error as error:
-            cells = re.sub(r"\r?\n?\Z", "", taken[0], count=1).split(header.delimiter)
             if header.delimiter != "\t":
-                advice = 'a cell that starts with " must end with one, and double any inside it'
-                raise InputError(f"{name}:{number}: not CSV ({error}); {advice}") from error
+                raise InputError(f"{name}:{number}: {_cause(error)}") from error
+            is_unquoted = True
+        if not is_unquoted and len(taken) > 1 and _is_whole_row(taken[0], header) and _is_whole_row(taken[-1], header):
+            is_unquoted = _has_column_of_numbers(taken)
+            failure = "" if is_unquoted else _AMBIGUOUS.format(last=number + len(taken) - 1)
+        if is_unquoted:
+            cells = _between_tabs(taken[0])
             returned.extendleft(reversed(taken[1:]))
             del taken[1:]
         if cells is None:
             return
-        yield Row(number, cells)
+        yield Row(number, cells, failure)
         number += len(taken)
+
+
+def _cause(error: csv.Error) -> str:
+    if "field limit" in str(error):
+        return f'a cell is over the limit of {_MAX_CELL_CHARACTERS:,} characters, or its " is never closed'
+    return f'not CSV ({error}); a cell that starts with " must end with one, and double any inside it'
+
+
+def _between_tabs(line: str) -> list[str]:
+    return line.removesuffix("\n").removesuffix("\r").split("\t")
+
+
+def _is_whole_row(line: str, header: Header) -> bool:
+    """Whether a line of tabs would be a row if its quotes were plain text. An indented paragraph is none."""
+    cells = _between_tabs(line)
+    is_indented = len(cells) == 2 and not cells[0]
+    return (
+        header.delimiter == "\t" and 1 < width(header.columns) <= len(cells) <= len(header.columns) and not is_indented
+    )
+
+
+def _has_column_of_numbers(lines: list[str]) -> bool:
+    """The lines of one quoted text seldom do."""
+    columns = zip(*(_between_tabs(line) for line in lines if line.strip()))
+    return any(all(map(NUMBER.fullmatch, column)) for column in columns)

@@ -44,7 +44,8 @@ DEFAULT_FIELDS = Fields()
 def column_named(name: str, columns: list[Any]) -> str | None:
     if name in columns:
         return name
-    return next((x for x in columns if isinstance(x, str) and x.strip().casefold() == name.casefold()), None)
+    wanted = name.casefold().split()
+    return next((x for x in columns if isinstance(x, str) and x.casefold().split() == wanted), None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,6 +14,7 @@ import pytest
 
 import polyco
 from polyco.formats.tabular import table_writers
+from polyco.limits import MAX_DOCUMENT_CHARACTERS
 
 TEXTS = ['Ida Brook said "row", and left.\nShe sang; loudly.', "", "Noel Pike swam."]
 ROWS = [{"ref": ref, "body": text, "code": "007"} for ref, text in zip(("01", "02", "03"), TEXTS)]
@@ -47,6 +48,12 @@ FILES = {
     "mark.csv": "\ufeff" + delimited(delimiter=";"),
     "separator.csv": "sep=;\r\n" + delimited(delimiter=";", quoting=csv.QUOTE_ALL),
     "titled.csv": "Pond notes,,\r\n,,\r\n" + delimited() + ",,\r\n\r\n",
+    "titled-body.csv": "Body;;\r\n;;\r\n" + delimited(delimiter=";"),
+    "titled-body-closely.csv": "Body,Pond notes\r\n" + delimited(),
+    "titled-body-alone.csv": "Body\r\n\r\n" + delimited(),
+    "titled-in-full.csv": "Exported;by Noel;2024-01-01\r\n" + delimited(delimiter=";"),
+    "titled-on-two-lines.csv": '"Pond\nnotes",,\r\n' + delimited(),
+    "broken-name.csv": delimited().replace("ref,body", '"ref\n","body\n"'),
     "capitals.csv": delimited().replace("ref,body", "Ref, BODY "),
     "wide.csv": delimited().replace("\r\n", ",,\r\n"),
     "tabs.csv": delimited(delimiter="\t"),
@@ -73,10 +80,32 @@ def test_tabs_without_quoting_and_a_lone_column(cli, tmp_path):
 
 
 @pytest.mark.parametrize(
+    "content, texts",
+    [
+        ('id\ttext\n1\t"Row, said Ida.\n2\tNoel swam.\n\n3\tBye."\n', ['"Row, said Ida.', "Noel swam.", 'Bye."']),
+        ('text\tyear\n"Row.\t1902\nBye."\t1903\n', ['"Row.', 'Bye."']),
+        ('id\ttext\n1\t"Dear Ida,\n\tRow."\n2\t"Row.\nBye."\n', ["Dear Ida,\n\tRow.", "Row.\nBye."]),
+    ],
+)
+def test_quotes_in_a_file_of_tabs_swallow_no_rows(cli, content, texts):
+    assert [x["text"] for x in parsed(cli("tag", "-", "--input-format", "tsv", stdin=content))] == texts
+
+
+def test_a_cell_over_the_limit_fails_alone(cli):
+    result = cli(
+        "tag", "-", "--input-format", "csv", stdin=f"text\n{'a' * (MAX_DOCUMENT_CHARACTERS + 2)}\nIda\n", status=1
+    )
+    assert "over the limit" in result.stderr and [x["text"] for x in parsed(result)] == ["Ida"]
+
+
+@pytest.mark.parametrize(
     "content, message, written",
     [
         (b"id;body\n1;Ida\n", "no \"text\" column, only ['id', 'body']", 0),
         (b"id,kind,body\n1,text,Ida\n2,text,Noel\n", 'no "text" column', 0),
+        (b"name,kind\na,text\nb,image\n", 'no "text" column', 0),
+        (b"Text;;\n;;\nid;body;n\n1;Ida rowed.;x\n", 'no "text" column', 0),
+        (b'id\ttext\na\t"Row.\nb\tBye."\nc\tIda\n', 'in.csv:2: a " here and one on line 3', 1),
         (b"", "is empty", 0),
         (b"id,text\n1,Ida\0\n", "in.csv:2: has a NUL", 0),
         (b"text,text\na,b\n", 'two columns are named "text"', 0),
