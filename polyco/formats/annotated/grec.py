@@ -8,6 +8,7 @@ from typing import Any
 from polyco.document import Document, Entity, Layout, Mention, Span
 from polyco.errors import InputError
 from polyco.formats.annotated.chains import guess_kind, name_of
+from polyco.formats.xml_errors import xml_error
 from polyco.text.english import PRONOUNS, UNKNOWN
 from polyco.views.nesting import nested_events
 
@@ -33,7 +34,7 @@ def parse_xml(data: bytes, name: str) -> Any:
     try:
         return etree.fromstring(data, parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{name}:{error.lineno or 1}: not well-formed XML: {error.msg}") from error
+        raise xml_error(name, error) from error
 
 
 def read(data: bytes, name: str) -> Document:

@@ -5,7 +5,7 @@ from typing import IO, NamedTuple
 
 from lxml import etree
 
-from polyco.errors import InputError
+from polyco.formats.xml_errors import xml_error
 
 
 class Page(NamedTuple):
@@ -35,4 +35,4 @@ def read_pages(stream: IO[bytes], name: str) -> Iterator[Page]:
             while element.getprevious() is not None:
                 del element.getparent()[0]
     except etree.XMLSyntaxError as error:
-        raise InputError(f"{name}:{error.lineno}: not well-formed XML: {error.msg}") from error
+        raise xml_error(name, error) from error
