@@ -51,7 +51,7 @@ def score(
             gain = paired_bootstrap(runs[0].comparisons, runs[1].comparisons)
             output |= {"other": results[1], "bootstrap": gain}
             headed = (f"{location}\n{table}" for location, table in zip(locations, tables))
-            text = "\n\n".join([*headed, f"{other} minus {response}\n{report.bootstrap_table(gain)}"])
+            text = "\n\n".join([*headed, f"{other} minus {response}\n{_gains(gain)}"])
         content = report.error_page(runs[0].comparisons, text).encode("utf-8", "backslashreplace") if page else b""
         if page and page != "-":
             with atomic_file(Path(page)) as stream:
@@ -72,3 +72,13 @@ def _result(run: "Run") -> dict[str, Any]:
         "groups": by_group(run.comparisons),
         "problems": run.problems,
     }
+
+
+def _gains(gain: dict[str, dict[str, Any]]) -> str:
+    from polyco.scoring.report import bootstrap_table
+    from polyco.scoring.summary import HEADINGS, LEAST_TEXTS
+
+    if gain["conll"]["p"] is not None:
+        return bootstrap_table(gain)
+    differences = ", ".join(f"{HEADINGS[name]} {x['difference']:+.2f}" for name, x in gain.items())
+    return f"F1: {differences}\nAn interval and a p-value need at least {LEAST_TEXTS} texts."

@@ -81,15 +81,25 @@ def _name_and_part(label: str) -> tuple[str, int]:
     return (match[1], int(match[2] or 0)) if match else (label, 0)
 
 
+def _first_part(label: str) -> tuple[str, int]:
+    """The id of a first part is the bare name, which may itself end in a number, as wsj_0007 does."""
+    return label, 0
+
+
 def _pairs(keys: list[Label], responses: list[Label]) -> dict[int, int]:
     """The place of each key's response. Labels that are the same pair first, then those of the same part."""
     pairs: dict[int, int] = {}
-    for form in (str, _name_and_part):
+    for key_form, response_form in (
+        (str, str),
+        (_first_part, _name_and_part),
+        (_name_and_part, _first_part),
+        (_name_and_part, _name_and_part),
+    ):
         waiting: dict[object, list[int]] = {}
         for place in sorted(set(range(len(responses))) - set(pairs.values()), reverse=True):
-            waiting.setdefault((responses[place][0], form(responses[place][1])), []).append(place)
+            waiting.setdefault((responses[place][0], response_form(responses[place][1])), []).append(place)
         for place, (file, label) in enumerate(keys):
-            if place not in pairs and (same := waiting.get((file, form(label)))):
+            if place not in pairs and (same := waiting.get((file, key_form(label)))):
                 pairs[place] = same.pop()
     return pairs
 

@@ -1,6 +1,7 @@
 """Scores over many texts, and their bootstrap."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,8 @@ from polyco.scoring.metrics import METRICS, Counts
 
 HEADINGS = {"mentions": "Mentions", "muc": "MUC", "bcub": "B3", "ceafm": "CEAF-m", "ceafe": "CEAF-e", "conll": "CoNLL"}
 RESAMPLES = 2000
+# If every text gains, the bootstrap gives p = 0.001 however few they are. A sign test gives 0.002 for ten.
+LEAST_TEXTS = 10
 Scores = dict[str, dict[str, float]]
 
 
@@ -44,16 +47,19 @@ def interval(draws: np.ndarray) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def paired_bootstrap(first: Sequence[Comparison], second: Sequence[Comparison]) -> Scores:
-    """For each metric: the second run's gain in F1, its 95% interval, and a two-sided p-value."""
+def paired_bootstrap(first: Sequence[Comparison], second: Sequence[Comparison]) -> dict[str, dict[str, Any]]:
+    """For each metric: the second run's gain in F1, and with enough texts its 95% interval and a two-sided p-value."""
     before, after = summarise(first), summarise(second)
+    differences = {name: after[name]["f1"] - before[name]["f1"] for name in HEADINGS}
+    if len(first) < LEAST_TEXTS:
+        return {name: {"low": None, "high": None, "difference": x, "p": None} for name, x in differences.items()}
     draws_before, draws_after = resampled_f1(first), resampled_f1(second)
     result = {}
     for name in HEADINGS:
         gains = draws_after[name] - draws_before[name]
         against = min(int((gains <= 0).sum()), int((gains >= 0).sum()))
         result[name] = dict(zip(("low", "high"), interval(gains))) | {
-            "difference": after[name]["f1"] - before[name]["f1"],
+            "difference": differences[name],
             "p": min(1.0, 2 * (against + 1) / (RESAMPLES + 1)),
         }
     return result

@@ -153,8 +153,9 @@ def test_tagging_replaces_an_older_answer(cli, save):
     assert output["predicted_clusters"] == CLUSTERS
 
 
-@pytest.mark.parametrize("name", ["pond_{}", "pond_00{}", "(pond); part 00{}"])
-def test_parts_pair_across_formats(save, name):
-    parts = [columns("pond 0 {n} {word} {mark}", header=f"#begin document (pond); part 00{n}") for n in (0, 1)]
-    files = save("in.conll", *parts), save("in.jsonlines", *(KEY | {"doc_key": name.format(n)} for n in (1, 0)))
+@pytest.mark.parametrize("name", ["pond", "nw/pond_0007"])
+@pytest.mark.parametrize("form", ["{}_{}", "{}_00{}", "({}); part 00{}"])
+def test_parts_pair_across_formats(save, name, form):
+    parts = [columns("pond 0 {n} {word} {mark}", header=f"#begin document ({name}); part 00{n}") for n in (0, 1)]
+    files = save("in.conll", *parts), save("in.jsonlines", *(KEY | {"doc_key": form.format(name, n)} for n in (1, 0)))
     assert conll_score(*files) == conll_score(*reversed(files)) == (100, [])

@@ -78,10 +78,20 @@ def test_every_format_scores_alike(cli, samples, tmp_path, name):
     )
 
 
-def test_paired_bootstrap(cli, samples, run):
-    gain = json.loads(cli("score", samples / "key", samples / "input", run, "--json").stdout)["bootstrap"]["bcub"]
-    assert gain["low"] == gain["difference"] == 100 and gain["p"] < 0.01
-    assert json.loads(cli("score", samples / "key", run, run, "--json").stdout)["bootstrap"]["bcub"]["p"] == 1
+def test_paired_bootstrap(cli, tmp_path):
+    key, empty = tmp_path / "key.jsonlines", tmp_path / "empty.jsonlines"
+
+    def gain(texts, *runs):
+        for path, clusters in ((key, [[[0, 0], [1, 1]]]), (empty, [])):
+            rows = ({"doc_key": f"d{n}", "sentences": [["Ida", "she"]], "clusters": clusters} for n in range(texts))
+            path.write_text("\n".join(map(json.dumps, rows)))
+        return json.loads(cli("score", key, *runs, "--json").stdout)["bootstrap"]["bcub"]
+
+    assert gain(10, empty, key) == {"low": 100, "high": 100, "difference": 100, "p": pytest.approx(0.001, abs=1e-4)}
+    assert gain(10, key, key)["p"] == 1
+    assert "95% interval" in cli("score", key, empty, key).stdout
+    assert gain(9, empty, key) == {"low": None, "high": None, "difference": 100, "p": None}
+    assert "B3 +100.00" in (shown := cli("score", key, empty, key).stdout) and "at least 10 texts" in shown
 
 
 @pytest.mark.parametrize(
