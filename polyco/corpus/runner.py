@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import IO
@@ -11,6 +12,7 @@ from polyco.corpus.executors import Executor
 from polyco.corpus.finishing import Finisher
 from polyco.corpus.output import RunState, Sink
 from polyco.corpus.shards import Item, Job, Outcome, cut_into_shards, fingerprint
+from polyco.formats.annotated.conllu_writer import UniqueIds
 
 
 @dataclass
@@ -34,6 +36,8 @@ def run(
 ) -> Totals:
     """`key` takes the names behind a pseudonymised run's stand-ins."""
     totals, finisher = Totals(), Finisher(job.views, key)
+    # Files are written one after another, so only the last one's ids are needed.
+    ids_in = lru_cache(maxsize=1)(lambda target: UniqueIds())
     with Sink() as sink:
         for shard, outcomes, reused in _finished_shards(job, items, executor, state):
             for item, outcome in zip(shard, outcomes):
@@ -41,6 +45,8 @@ def run(
                     totals.failures += 1
                     on_failure(outcome.failure + _abandon(sink, item, totals))
                     continue
+                if item.format == "conllu" and item.document:
+                    outcome = outcome._replace(output=ids_in(item.target).applied(outcome.output, item.document))
                 sink.write(item, finisher.finish(item, outcome.output))
                 totals.documents += item.document is not None
                 totals.reused += reused and item.document is not None

@@ -18,6 +18,30 @@ _TYPES = {"person": "person", "group": "person", "organisation": "organization",
 _REPLACED_ATTRIBUTES = ("Entity=", "Bridge=", "SplitAnte=")
 # UD's labels for "unspecified". The format demands a tree, so a text that has none gets a flat one of these.
 _ANY_TAG, _ANY_RELATION = "X", "dep"
+_SENTENCE_ID = re.compile(r"^(#\s*sent_id\s*=\s*)(\S+)", re.MULTILINE)
+_ENTITY_PREFIX = re.compile(r"(?<=\tEntity=\()d[0-9a-f]{8}(?=e\d)")
+
+
+class UniqueIds:
+    """The ids in one file. Documents are written apart, so two may have the same id, or given sentence ids."""
+
+    def __init__(self) -> None:
+        self._seen: set[str] = set()
+        self._documents = 0
+
+    def applied(self, written: str, document: Document) -> str:
+        """A document whose ids are taken gets its place in the file as part of them."""
+        self._documents += 1
+        # Ids that `write` made count up from the first, so only that one need be remembered.
+        kept = None if document.layout.format == "conllu" else 1
+        while not self._seen.isdisjoint(ids := [match[2] for match in _SENTENCE_ID.finditer(written)][:kept]):
+            written = _SENTENCE_ID.sub(rf"\g<1>doc{self._documents}.\2", written)
+        self._seen.update(ids)
+        if prefix := _ENTITY_PREFIX.search(written):
+            if prefix[0] in self._seen:
+                written = written.replace(f"{prefix[0]}e", f"{prefix[0]}n{self._documents}e")
+            self._seen.add(prefix[0])
+        return written
 
 
 def write(document: Document) -> str:

@@ -12,7 +12,7 @@ import time
 
 import pytest
 
-from polyco.corpus import runner
+from polyco.corpus import executors, runner
 from polyco.corpus.executors import Executor, executor
 from polyco.corpus.output import RunState
 from polyco.corpus.shards import Item, Job, Outcome
@@ -148,36 +148,70 @@ def test_one_failing_document_does_not_stop_its_shard(samples, monkeypatch):
     assert "document van: internal error: ZeroDivisionError" in result.stderr
 
 
-def test_dask_survives_the_loss_of_a_worker(cli, run, expected, tmp_path):
+@pytest.mark.skipif(os.name != "posix", reason="needs signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+def test_workers_end_with_their_run(corpus, tmp_path, name):
+    out = tmp_path / "out.jsonl"
+    command = [sys.executable, "-m", "polyco", "tag", "-", "--input-format", "json", "-o", out, "--jobs", "2", "-q"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        # More than one window of shards, and then no end, so the run is sure to be under way.
+        process.stdin.write(f'{{"text": "{" " * BATCH_CHARACTERS}"}}\n'.encode() * 70)
+        wait_for_shards(out, 1)
+        process.send_signal(getattr(signal, name))
+        # The workers share this pipe, so it only closes once they have all ended.
+        errors = process.communicate(timeout=60)[1]
+    assert process.returncode != 0 and not out.exists()
+    assert name == "SIGKILL" or errors == b""
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The address of a scheduler, its process, and those of its two workers."""
     from distributed import Client
 
     dask, address_file = [sys.executable, "-m", "dask"], str(tmp_path / "scheduler.json")
-    local = [
-        "--host",
-        "127.0.0.1",
-        "--no-dashboard",
-        "--dashboard-address",
-        "127.0.0.1:0",
-        "--scheduler-file",
-        address_file,
-    ]
+    local = [*"--host 127.0.0.1 --no-dashboard --dashboard-address 127.0.0.1:0 --scheduler-file".split(), address_file]
     processes = [subprocess.Popen([*dask, "scheduler", "--port", "0", *local])]
     processes += [subprocess.Popen([*dask, "worker", "--no-nanny", "--nthreads", "1", *local]) for _ in range(2)]
-    out = tmp_path / "out.jsonl"
-
-    def kill_a_worker():
-        wait_for_shards(out, 2)
-        processes[1].kill()
-
     try:
         with Client(scheduler_file=address_file, timeout=60) as client:
             client.wait_for_workers(2, timeout=60)
             address = client.scheduler.address
-        threading.Thread(target=kill_a_worker, daemon=True).start()
-        cli(*run, "-o", out, "--scheduler", address)
-        assert processes[1].poll() == -signal.SIGKILL
-        assert out.read_bytes() == expected
+        yield address, *processes
     finally:
         for process in processes:
             process.kill()
             process.wait()
+
+
+def kill_under_way(out, *processes):
+    def kill():
+        wait_for_shards(out, 2)
+        for process in processes:
+            process.kill()
+
+    threading.Thread(target=kill, daemon=True).start()
+
+
+def test_dask_survives_the_loss_of_a_worker(cli, run, expected, cluster, tmp_path):
+    (address, _, worker, _), out = cluster, tmp_path / "out.jsonl"
+    kill_under_way(out, worker)
+    cli(*run, "-o", out, "--scheduler", address)
+    assert worker.poll() == -signal.SIGKILL
+    assert out.read_bytes() == expected
+
+
+def test_the_loss_of_every_worker_is_reported(cli, corpus, cluster, tmp_path, monkeypatch):
+    (address, _, *workers), out = cluster, tmp_path / "out.jsonl"
+    monkeypatch.setattr(executors, "_NO_WORKER_SECONDS", 0)
+    kill_under_way(out, *workers)
+    assert "has had no worker" in cli("tag", corpus, "-o", out, "--scheduler", address, status=1).stderr
+    assert "reused from an interrupted run" in cli("tag", corpus, "-o", out).stderr
+
+
+def test_the_loss_of_the_scheduler_gives_one_line(corpus, cluster, tmp_path):
+    (address, scheduler, *_), out = cluster, tmp_path / "out.jsonl"
+    kill_under_way(out, scheduler)
+    command = [sys.executable, "-m", "polyco", "tag", corpus, "-o", out, "--scheduler", address, "-q"]
+    errors = subprocess.run(command, capture_output=True, text=True, timeout=120).stderr
+    assert f"the scheduler at {address} is gone" in errors and errors.count("\n") == 1, errors

@@ -53,6 +53,17 @@ def test_plain_texts_give_valid_output(cli, samples, tmp_path):
     assert {"Omar", "his"} <= set(heads(output.stdout, tmp_path))
 
 
+@pytest.mark.parametrize(
+    "name, content, mentions",
+    [("in.jsonl", '{"id": 1, "text": "Ida Brook rowed. She sang."}', 2), ("in.conllu", SENTENCE, 1)],
+)
+def test_inputs_with_equal_ids_make_one_valid_file(cli, tmp_path, name, content, mentions):
+    (tmp_path / name).write_text(content)
+    output = cli("tag", *[tmp_path / name] * 3, "--format", "conllu").stdout
+    assert len(heads(output, tmp_path)) == 3 * mentions
+    assert output.startswith(cli("tag", tmp_path / name, "--format", "conllu").stdout)
+
+
 def test_a_real_file_gives_valid_output(cli, corpora, tmp_path):
     output = cli("tag", corpora / "gum/dev/GUM_bio_byron.conllu", "--format", "conllu").stdout
     assert "Byron" in heads(output, tmp_path)
