@@ -4,6 +4,7 @@ import io
 import posixpath
 import zipfile
 import zlib
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import unquote
 
@@ -15,11 +16,6 @@ from polyco.limits import MAX_UNPACKED_BYTES
 
 Element = Any
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, NotImplementedError)
-# A grey dot, which is stretched to the size of the picture that it replaces.
-BLANK_PNG = bytes.fromhex(
-    "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b550000000a49444154789c63b8030000de00"
-    "dd5de1c9560000000049454e44ae426082"
-)
 
 
 class Archive:
@@ -53,7 +49,20 @@ class Archive:
                 raise InputError(f"{self.name}: damaged: its part {member} is not XML ({error.msg})") from error
         return self._trees[member]
 
-    def packed(self) -> bytes:
+    def store(self, member: str, element: Element, key: str | None, value: str) -> None:
+        """Sets an attribute, or with no `key` the element's text."""
+        self.changed.add(member)
+        try:
+            if key:
+                element.set(key, value)
+            else:
+                element.text = value
+        except ValueError as error:
+            raise InputError(f"{self.name}: its XML cannot hold {value!r}") from error
+
+    def packed(self, renamed: Mapping[str, str]) -> bytes:
+        if len({renamed.get(member, member) for member in self.members}) < len(self.members):
+            raise InputError(f"{self.name}: two of its parts would get the same name")
         stream = io.BytesIO()
         with zipfile.ZipFile(stream, "w") as archive:
             # An EPUB must open with its type, uncompressed.
@@ -62,7 +71,7 @@ class Archive:
                     tree = self._trees[member].getroottree()
                     data = etree.tostring(tree, encoding="UTF-8", xml_declaration=True, standalone=True)
                 method = zipfile.ZIP_STORED if member == "mimetype" else zipfile.ZIP_DEFLATED
-                archive.writestr(zipfile.ZipInfo(member), data, method)
+                archive.writestr(zipfile.ZipInfo(renamed.get(member, member)), data, method)
         return stream.getvalue()
 
 

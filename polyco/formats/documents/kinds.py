@@ -13,6 +13,13 @@ class Kind(NamedTuple):
 KINDS = {
     "text": Kind("plain", (".txt", ".text")),
     "docx": Kind("word", (".docx",), is_binary=True),
+    "vtt": Kind("subtitles", (".vtt",)),
+    "srt": Kind("subtitles", (".srt",)),
+    "eml": Kind("mail", (".eml",)),
+    "html": Kind("web_page", (".html", ".htm", ".xhtml")),
+    "epub": Kind("epub", (".epub",), is_binary=True),
+    "markdown": Kind("markdown", (".md", ".markdown")),
+    "pdf": Kind("pdf", (".pdf",), is_binary=True),
 }
 FORMAT_BY_SUFFIX = {suffix: name for name, kind in KINDS.items() for suffix in kind.suffixes}
 

@@ -10,7 +10,6 @@ from polyco.document import Chapter, Span, Turn
 from polyco.views.edits import Edit
 
 Escape = Callable[[str], str]
-_PARAGRAPH_BREAK = "\n\n"
 _LETTER_OR_NUMBER = re.compile(r"[^\W\d_]|\d{3}")
 _WORD = re.compile(r"\w+")
 
@@ -50,6 +49,10 @@ class Piece(NamedTuple):
     end: int = 0
     escape: Escape = str
 
+    def cut(self, start: int, end: int) -> "Piece":
+        """Part of a piece that reads as it is written."""
+        return Piece(self.text[start:end], self.slot, self.start + start, self.start + end, self.escape)
+
 
 def text_of(pieces: Iterable[Piece]) -> str:
     return "".join([piece.text for piece in pieces])
@@ -81,6 +84,7 @@ class Reading:
     def __init__(self, name: str, encoding: str, everything: bool) -> None:
         self.name, self.encoding, self.everything = name, encoding, everything
         self.length = 0
+        self.paragraph_break = "\n\n"
         self.paragraphs: list[Span] = []
         self.turns: list[Turn] = []
         self.chapters: list[Chapter] = []
@@ -107,13 +111,13 @@ class Reading:
 
     @property
     def next_offset(self) -> int:
-        return self.length + len(_PARAGRAPH_BREAK) * (self._open is None and self.length > 0)
+        return self.length + len(self.paragraph_break) * (self._open is None and self.length > 0)
 
     def add(self, pieces: Sequence[Piece]) -> Span:
         """Goes on with the paragraph, or opens one."""
         start = self.next_offset
         if self._open is None:
-            self._pieces.append(Piece(_PARAGRAPH_BREAK[: start - self.length]))
+            self._pieces.append(Piece(self.paragraph_break[: start - self.length]))
             self._open = start
         self._pieces += pieces
         self.length = start + sum([len(piece.text) for piece in pieces])
@@ -145,6 +149,11 @@ class Reading:
         """Text that nobody sees. It is "prose", the "name" of a person, or "code", which is searched but not tagged."""
         if self.everything:
             self._hidden.append((pieces, role))
+
+    def leave_out(self, description: str, remove: Callable[[], object]) -> None:
+        if self.everything:
+            self.unsearchable.append(description)
+            self.removals.append(remove)
 
     def finish(self) -> None:
         """Equal hidden strings are read once, so a link and its target cannot come to differ."""

@@ -1,4 +1,4 @@
-"""Every string in a file, decoded. It shares nothing with the readers, so that it can find what they missed."""
+"""Every string in a file, decoded. It parses on its own, so that it can find what a reader missed."""
 
 import email
 import email.policy
@@ -14,10 +14,14 @@ from urllib.parse import unquote
 
 from lxml import etree
 
+from polyco.formats.documents.code import FONTS_AND_COLOURS
+
 _PAGES = (".html", ".htm", ".xhtml")
 _CUES = (".vtt", ".srt")
 _INLINE = frozenset("a abbr b bdi big cite code del em font i ins mark s small span strong sub sup u wbr".split())
 _TAG = re.compile(r"<[^<>]*>")
+_SCRIPT_CODE = re.compile(r"\\u([0-9a-cA-C][0-9a-fA-F]{3})")
+_UNSEEN = re.compile("[\xad\u200b\u2060]")
 _TIMING = re.compile(r"(?:^\d+\s*\n)?^.*-->.*$", re.MULTILINE)
 _LEGIBLE = re.compile(r"[^\x00-\x1f\x7f-\x9f\ufffd]{4,}")
 _LEGIBLE_WIDE = re.compile(rb"(?:[\x20-\x7e\xc0-\xff]\0){4,}")
@@ -27,7 +31,6 @@ _STYLE_ELEMENTS = frozenset("style pStyle rStyle tblStyle basedOn next link".spl
 _KEYWORD = re.compile(r"[a-z][A-Za-z0-9]*|[\dA-F.{}-]*|https?://(?:schemas\.|purl\.|www\.(?:w3|idpf)\.org).*")
 _FREE_VALUES = frozenset("alias tag default listEntry docVar".split())
 _FREE_ATTRIBUTES = frozenset("author name descr title alt tooltip anchor userId".split())
-_FONTS_AND_COLOURS = re.compile(r"(?:font|colou?r|background|border)[\w-]*\s*:[^;{}()]*", re.IGNORECASE)
 _PAGE_KEYWORDS = frozenset("face color bgcolor align valign lang xml:lang type media-type rel charset".split())
 _MAIL_KEYWORDS = ("date", "mime-version", "content-transfer-encoding")
 
@@ -38,7 +41,8 @@ def strings_in(data: bytes, suffix: str) -> Iterator[tuple[str, str]]:
     Words that markup has cut up come joined too. The names of fonts, colours and built-in styles are not given.
     """
     for place, text in dict.fromkeys(_strings(data, suffix.lower(), "")):
-        for version in dict.fromkeys((text, html.unescape(text), unquote(html.unescape(text)))):
+        plain = _SCRIPT_CODE.sub(lambda code: chr(int(code[1], 16)), unquote(html.unescape(text)))
+        for version in dict.fromkeys((text, _UNSEEN.sub("", plain))):
             if version.strip():
                 yield place, version
 
@@ -76,7 +80,7 @@ def _file_strings(data: bytes, suffix: str) -> Iterator[str]:
         yield from _TAG.findall(text)
         yield " ".join(_TAG.sub("", _TIMING.sub("", text)).split())
     else:
-        yield _FONTS_AND_COLOURS.sub("", text) if suffix == ".css" else text
+        yield FONTS_AND_COLOURS.sub("", text) if suffix == ".css" else text
 
 
 def _name(tag: Any) -> str:
@@ -127,13 +131,13 @@ class _Page(HTMLParser):
         self.handle_endtag(tag)
         for key, value in attrs:
             if value and key not in _PAGE_KEYWORDS and not key.startswith("xmlns"):
-                self.strings.append(_FONTS_AND_COLOURS.sub("", value) if key == "style" else value)
+                self.strings.append(FONTS_AND_COLOURS.sub("", value) if key == "style" else value)
 
     def handle_endtag(self, tag: str) -> None:
         self._text.append("" if tag in _INLINE else "\n")
 
     def handle_data(self, data: str) -> None:
-        self._text.append(_FONTS_AND_COLOURS.sub("", data) if self.cdata_elem == "style" else data)  # type: ignore[attr-defined]
+        self._text.append(FONTS_AND_COLOURS.sub("", data) if self.cdata_elem == "style" else data)  # type: ignore[attr-defined]
 
     def handle_comment(self, data: str) -> None:
         self.strings += _Page(data).strings if "<" in data and "<!--" not in data else [data]

@@ -7,7 +7,7 @@ from functools import partial
 from polyco.document import Chapter
 from polyco.errors import InputError
 from polyco.formats.documents.archive import Element, attribute, local
-from polyco.formats.documents.links import as_code
+from polyco.formats.documents.code import as_code
 from polyco.formats.documents.reading import Piece, Reading, text_of
 from polyco.formats.documents.word_package import Package
 
@@ -42,7 +42,7 @@ _FORMATTING = frozenset("r rPr pPr rFonts sz szCs lang b i color spacing ind jc 
 def read(data: bytes, reading: Reading) -> None:
     package = Package(data, reading)
     _Reader(package, reading).read()
-    reading.save = package.packed
+    reading.save = partial(package.packed, {})
 
 
 class _Reader:
@@ -153,14 +153,7 @@ class _Reader:
         return self._reading.slot(element.text or "", partial(self._set, self._part, element, None)).piece()
 
     def _set(self, part: str, element: Element, key: str | None, value: str) -> None:
-        self._package.changed.add(part)
-        try:
-            if key:
-                element.set(key, value)
-            else:
-                element.text = value
-        except ValueError as error:
-            raise InputError(f"{self._package.name}: a Word file cannot hold a control character") from error
+        self._package.store(part, element, key, value)
         if not key and value != value.strip() and "wordprocessingml" in str(element.tag):
             element.set(_SPACE, "preserve")
 

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from lxml import etree
 
 from polyco.errors import InputError
-from polyco.formats.documents.archive import BLANK_PNG, Archive, Element, local, target_of
+from polyco.formats.documents.archive import Archive, Element, local, target_of
+from polyco.formats.documents.code import BLANK_PNG
 from polyco.formats.documents.reading import Reading
 
 _TYPES = "[Content_Types].xml"

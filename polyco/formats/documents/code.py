@@ -1,0 +1,69 @@
+"""Strings that a program reads, such as web addresses, ids and styles. A replacement in one must leave it valid."""
+
+import html
+import re
+from base64 import b64encode
+from collections.abc import Iterator
+from functools import partial
+from unicodedata import normalize
+from urllib.parse import quote, unquote
+
+from polyco.formats.documents.reading import Piece, Reading, decoded
+
+# A grey dot, which is stretched to the size of the picture that it replaces.
+BLANK_PNG = bytes.fromhex(
+    "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b550000000a49444154789c63b8030000de00"
+    "dd5de1c9560000000049454e44ae426082"
+)
+# "Georgia" and "black" name nobody here.
+FONTS_AND_COLOURS = re.compile(r"(?<![\w-])(?:mso-[\w-]*?)?(?:font|color|background|border)[\w-]*\s*:[^;{}()]*", re.I)
+_BLANK_ADDRESS = f"data:image/png;base64,{b64encode(BLANK_PNG).decode()}"
+_EMBEDDED_FILE = re.compile(
+    r"data:([\w.+/-]*)(?:;[\w=.-]+)*;base64,[\w+/=%]*(?:\s+[\w+/=%]{20,}|\s+[\w+/]*=+(?![\"'\w]))*"
+)
+# One character at a time, so that a name can be replaced without its neighbours.
+_CODES = re.compile(
+    r"%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%[0-7][\da-f]|&#?\w{1,32};|\\u[0-9a-c][\da-f]{3}",
+    re.IGNORECASE,
+)
+
+
+def in_code(replacement: str) -> str:
+    """Only what needs no escape in an id, a path, a script or an address: "Zoë O'Neill" is "ZoeONeill"."""
+    return quote(re.sub(r"[^\w.@+-]", "", normalize("NFKD", replacement)), safe="@+")
+
+
+def unescaped(piece: Piece) -> list[Piece]:
+    return decoded(piece, _CODES, _character)
+
+
+def _character(code: str) -> str:
+    return chr(int(code[2:], 16)) if code[0] == "\\" else html.unescape(unquote(code))
+
+
+def as_code(piece: Piece) -> list[Piece]:
+    return unescaped(piece._replace(escape=in_code))
+
+
+def between(piece: Piece, pattern: re.Pattern[str]) -> Iterator[Piece]:
+    """The parts of a piece that `pattern` does not match."""
+    position = 0
+    for match in pattern.finditer(piece.text):
+        yield piece.cut(position, match.start())
+        position = match.end()
+    yield piece.cut(position, len(piece.text))
+
+
+def without_embedded_files(piece: Piece, reading: Reading) -> Iterator[Piece]:
+    """A `data:` address holds a whole file. It is noted as unsearchable, and can be replaced by a blank picture."""
+    for match in _EMBEDDED_FILE.finditer(piece.text):
+        if piece.slot and match[0] != _BLANK_ADDRESS:
+            splice = piece.start + match.start(), piece.start + match.end(), _BLANK_ADDRESS
+            reading.leave_out(f"embedded {match[1] or 'file'}", partial(piece.slot.splices.append, splice))
+    return between(piece, _EMBEDDED_FILE)
+
+
+def hide_style(piece: Piece, reading: Reading) -> None:
+    for part in without_embedded_files(piece, reading):
+        for rest in between(part, FONTS_AND_COLOURS):
+            reading.hide(as_code(rest), "code")
