@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from polyco.document import Document, Entity, Quote, Span
-from polyco.settings import Settings
+from polyco.settings import SYSTEMS, Settings
 from polyco.tagger import Tagger
 from polyco.text.english import words
 from training.benchmark.tables import table
@@ -85,7 +85,8 @@ class Narration(NamedTuple):
 def measure(workspace: Workspace) -> str:
     books = labelled_books(workspace)
     sections = []
-    for system in workspace.systems:
+    # These books take the transformer hours, so any system but `fast` has to be asked for.
+    for system in ("fast",) if workspace.systems == SYSTEMS else workspace.systems:
         tagger = Tagger(Settings(system), CachingModels(workspace.out, workspace.work))
         sections += [f"### {system}", report([tagger.run([book])[0] for book in books])]
     return "\n\n".join(sections)
