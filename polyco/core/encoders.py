@@ -1,8 +1,9 @@
 """The recurrent layers that turn each token's input into a vector in context."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -18,7 +19,7 @@ _TOGETHER = 12
 _GROUP, _BLOCK = 16, 8192
 
 
-def open_session(graph: bytes) -> "InferenceSession":
+def open_session(graph: bytes | Path, threads: int = 1, settings: Sequence[str] = ()) -> "InferenceSession":
     """The one place that imports ONNX Runtime, which otherwise stores a device id and reports its use."""
     # The variable is read on import. The call covers Windows, and a program that imported the library before us.
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -26,8 +27,10 @@ def open_session(graph: bytes) -> "InferenceSession":
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.intra_op_num_threads, options.log_severity_level = threads, 4
     options.enable_mem_pattern = False
+    for setting in settings:
+        options.add_session_config_entry(setting, "1")
     try:
         return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
     except Exception as error:  # Its errors share no narrower base.

@@ -7,7 +7,9 @@ import torch
 from torch import Tensor, nn
 
 from polyco.core.columns import Columns, document_ranges
-from polyco.core.transformer import Transformer
+from polyco.core.roberta.files import Pretrained
+from polyco.core.roberta.on_torch import OnTorch
+from polyco.core.roberta.pieces import in_pieces
 from training.core.fit import Encode
 from training.core.model import Model
 
@@ -17,7 +19,8 @@ _RANK = 16
 
 def adapting_encoder(model: Model, spec: dict[str, Any], folder: str | None = None) -> Encode:
     """Gives `model` an adapter for each linear layer of the transformer."""
-    transformer = Transformer(spec, folder, model.device)
+    pretrained = Pretrained(spec, folder)
+    transformer = OnTorch(pretrained, {}, model.device)
     for name, layer in transformer.model.train().encoder.named_modules(prefix="encoder"):
         if isinstance(layer, nn.Linear):
             down = torch.randn(layer.in_features, _RANK) / (3 * layer.in_features) ** 0.5
@@ -30,8 +33,9 @@ def adapting_encoder(model: Model, spec: dict[str, Any], folder: str | None = No
             layer.register_forward_hook(partial(_adapted, *pair))
 
     def encode(columns: Columns) -> Tensor:
+        pieces = in_pieces(pretrained, columns, [(a, b) for a, b in document_ranges(columns) if a < b])
         with torch.autocast(torch.device(model.device).type, torch.bfloat16):
-            return transformer.vectors(columns, [(a, b) for a, b in document_ranges(columns) if a < b])
+            return transformer.tensor(pieces)
 
     return encode
 

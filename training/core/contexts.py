@@ -52,7 +52,7 @@ class CachedEncoder:
         keys = (repr((columns.words[a:b], columns.gap[a:b].tolist())).encode("utf-8", "replace") for a, b in ranges)
         paths = [self._folder / f"{hashlib.sha256(key).hexdigest()[:32]}.npy" for key in keys]
         if missing := {path: span for path, span in zip(paths, ranges) if not path.exists()}:
-            vectors = self._transformer.vectors(columns, list(missing.values())).cpu().numpy().astype(np.float16)
+            vectors = self._transformer.of_ranges(columns, list(missing.values())).astype(np.float16)
             for path, own in zip(missing, np.split(vectors, np.cumsum([b - a for a, b in missing.values()]))):
                 with atomic_file(path) as stream:
                     np.save(stream, own)

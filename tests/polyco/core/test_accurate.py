@@ -31,9 +31,11 @@ def test_each_token_of_a_long_text_gets_its_own_vector(tiny_encoder):
         assert moved.argmax() == place
 
 
-def test_a_missing_extra_is_named(cli, monkeypatch):
-    monkeypatch.setitem(sys.modules, "transformers", None)
-    assert '".[accurate]"' in cli(*ACCURATE, stdin="Ida sang.", status=1).stderr
+def test_only_another_device_needs_the_extra(cli, tiny_accurate, monkeypatch):
+    for module in ("torch", "transformers", "onnx"):
+        monkeypatch.setitem(sys.modules, module, None)
+    assert '"She"' in cli(*ACCURATE, *tiny_accurate, stdin="Ida sang. She left.").stdout
+    assert '".[accurate]"' in cli(*ACCURATE, *tiny_accurate, "--device", "cuda", stdin="", status=1).stderr
 
 
 def test_no_network_and_no_copy_says_what_to_do(cli, tiny_accurate):
