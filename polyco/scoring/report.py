@@ -6,7 +6,7 @@ from html import escape
 
 from polyco.scoring.comparison import Comparison
 from polyco.scoring.summary import HEADINGS, Scores
-from polyco.views.page import html
+from polyco.views.page import html, side_by_side
 
 
 def table(rows: Mapping[str, Scores]) -> str:
@@ -37,24 +37,19 @@ def error_page(comparisons: Sequence[Comparison], summary: str) -> str:
     for comparison in comparisons:
         in_key, in_response = comparison.errors()
         kinds.update([*in_key.values(), *(kind for kind in in_response.values() if kind == "spurious")])
-        sides = (("Key", comparison.key, in_key), ("Response", comparison.response, in_response))
-        columns = "".join(
-            f'<div class="chains"><h3>{side}</h3>{html.marked_text(document, errors)}</div>'
-            for side, document, errors in sides
-        )
-        sections.append(
-            html.section(comparison.key.title or str(comparison.key.id), f'<div class="columns pair">{columns}</div>')
-        )
+        columns = side_by_side.columns(comparison.key, comparison.response, in_key, in_response)
+        sections.append(html.section(comparison.key.title or str(comparison.key.id), columns))
     top = html.section("Scores", f"<pre>{escape(summary)}</pre>{'' if kinds else '<p>No errors.</p>'}")
-    return html.head() + top + _error_filter(kinds) + "".join(sections) + html.FOOT
+    body = f'<div class="polyco errors">{top}{_error_filter(kinds)}<main tabindex="0">{"".join(sections)}</main></div>'
+    return html.beginning(f"{kinds.total():,} error{'s' * (kinds.total() != 1)} – polyco") + body + html.END
 
 
 def _error_filter(kinds: Counter[str]) -> str:
-    """view.js shows only the errors of the chosen kind, and the texts that have one."""
+    """script/errors.js shows only the errors of the chosen kind, and the texts that have one."""
     choices = "".join(
         f'<label><input type="radio" name="kind" value="{kind}"{"" if kind else " checked"}> {kind or "all"} '
         f"<small>{count:,}</small></label>"
         for kind, count in [("", kinds.total()), *kinds.most_common()]
     )
     group = f'<div role="radiogroup" aria-label="Kind of error">{choices}</div>'
-    return f'<div class="polyco filter">{group}{html.step_buttons("error")}</div>\n' if kinds else ""
+    return f'<div class="filter"{"" if kinds else " hidden"}>{group}{html.STEPS}</div>\n'

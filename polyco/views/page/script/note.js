@@ -1,0 +1,116 @@
+// The note on a mark: whose it is, why, and how surely. It shows the mark under the pointer, or else the selected one.
+
+import { badge, personOf, wordsOf } from "./book.js";
+import { make, shortened } from "./dom.js";
+
+const GAP = 8;
+const QUOTED_LETTERS = 40;
+const CONTEXT_LETTERS = 25;
+
+const percent = (chance) => `${Math.min(Math.max(Math.round(100 * chance), 1), 99)}%`;
+
+const line = (...children) => make("p", {}, ...children);
+
+/** What the system linked a mention to. Where it does not say, a pronoun is shown with the last name or description. */
+export const linkOf = (mark) => {
+  if (mark.isQuote || mark.isCorrected) return null;
+  const { mentions } = mark.text;
+  if (mentions[mark.antecedent]?.entity) return { mark: mentions[mark.antecedent], words: "Linked to" };
+  const isNoun = ({ kind }) => kind === "name" || kind === "common";
+  const last = mentions.findLast((other) => other.at < mark.at && other.entity === mark.entity && isNoun(other));
+  return last && mark.kind !== "name" ? { mark: last, words: "Last called" } : null;
+};
+
+const inContext = ({ text, start, end }) => {
+  const before = text.slice(start - CONTEXT_LETTERS, start).replace(/^\S*\s/, "…");
+  const after = text.slice(end, end + CONTEXT_LETTERS).replace(/\s\S*$/, "…");
+  return make("q", {}, before, make("b", {}, shortened(text.slice(start, end), QUOTED_LETTERS)), after);
+};
+
+const sureness = ({ confidence, nameConfidence }) => {
+  if (typeof confidence !== "number") return "";
+  if (typeof nameConfidence !== "number") return `${percent(confidence)} sure.`;
+  return `${percent(confidence)} sure of the link, and ${percent(nameConfidence)} of the name.`;
+};
+
+const heading = (mark) => {
+  const person = personOf(mark);
+  if (!mark.isQuote) return line(`“${shortened(wordsOf(mark), QUOTED_LETTERS)}” is `, badge(person));
+  const hearer = mark.hearer ? [" to ", badge(mark.hearer.person)] : [];
+  return person ? line("Said by ", badge(person), ...hearer) : line("The speaker is not known.");
+};
+
+const explanation = (mark) => {
+  if (mark.isCorrected) return [line("You corrected this.")];
+  if (!mark.entity) return [];
+  const link = linkOf(mark);
+  const [rival, chance] = mark.runnerUp ?? [];
+  return [
+    line(mark.reason),
+    link && line(`${link.words} `, inContext(link.mark)),
+    line(sureness(mark)),
+    chance && line("Runner-up: ", make("b", {}, rival ?? "someone new"), `, ${percent(chance)}.`),
+  ].filter((element) => element?.textContent);
+};
+
+export class Note {
+  /** `buttonsFor` gives what can be done with the selected mark. */
+  constructor(root, screen, buttonsFor = () => []) {
+    Object.assign(this, { screen, buttonsFor, here: null, hovered: null, isOpen: false });
+    // As a popover it is above everything, and no part or notebook cell can clip it.
+    this.element = make("div", { class: "note", popover: "manual", role: "status" });
+    this.main = root.querySelector("main");
+    root.append(this.element);
+    for (const type of ["scroll", "resize"]) addEventListener(type, () => this.place(), { capture: true });
+  }
+
+  select(mark) {
+    this.here?.element.classList.remove("here");
+    mark?.element.classList.add("here");
+    Object.assign(this, { here: mark, hovered: null, isOpen: Boolean(mark) });
+    this.show();
+  }
+
+  hover(mark) {
+    if (mark === this.hovered) return;
+    this.hovered = mark;
+    this.show();
+  }
+
+  /** The mark stays selected, so that stepping goes on from it. Returns whether there was anything to close. */
+  close() {
+    const wasShown = Boolean(this.shown);
+    Object.assign(this, { hovered: null, isOpen: false });
+    this.show();
+    return wasShown;
+  }
+
+  show() {
+    const selected = this.isOpen ? this.here : null;
+    const mark = this.hovered ?? selected;
+    this.shown = mark;
+    if (mark) {
+      const buttons = mark === selected ? this.buttonsFor(mark) : [];
+      const row = buttons.length ? [make("div", { class: "row" }, ...buttons)] : [];
+      this.element.replaceChildren(heading(mark), ...explanation(mark), ...row);
+      this.element.classList.toggle("passing", !buttons.length);
+    }
+    this.place();
+  }
+
+  /** In the margin if there is room, or else under the mark, or else over it; and never off the screen. */
+  place() {
+    const isVisible = Boolean(this.shown) && !this.screen.side(this.shown);
+    if (this.element.isConnected) this.element.togglePopover(isVisible);
+    if (!isVisible) return;
+    const { offsetWidth: width, offsetHeight: height } = this.element;
+    const [right, bottom] = [document.documentElement.clientWidth - GAP - width, innerHeight - GAP - height];
+    const mark = this.shown.element.getBoundingClientRect();
+    const margin = this.main.getBoundingClientRect().right + GAP;
+    const below = mark.bottom + GAP;
+    const [left, top] =
+      margin <= right ? [margin, mark.top] : [mark.left, below <= bottom ? below : mark.top - GAP - height];
+    this.element.style.left = `${Math.max(Math.min(left, right), GAP)}px`;
+    this.element.style.top = `${Math.max(Math.min(top, bottom), GAP)}px`;
+  }
+}
