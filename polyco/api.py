@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -9,7 +10,10 @@ from typing import Any
 
 from polyco import document
 from polyco.errors import InputError
+from polyco.formats.documents.files import read_document
+from polyco.formats.documents.kinds import KINDS
 from polyco.formats.hints import read_hints
+from polyco.formats.sources import find_sources, is_folder
 from polyco.formats.tabular.records import Fields, NamedFields, from_row
 from polyco.formats.tabular.tables import python_batches
 from polyco.hints import Person, to_people
@@ -27,10 +31,12 @@ class Resolver:
     def __init__(self, tagger: Tagger) -> None:
         self._tagger = tagger
 
-    def resolve(self, text: str, *, title: str = "") -> Document:
-        """Find and link the people in one text. `title` is the article's, if it has one."""
+    def resolve(self, text: str | os.PathLike[str], *, title: str = "", encoding: str = "utf-8") -> Document:
+        """Find and link the people in one text, or in the file at a `Path`. `title` is the article's, if it has one."""
+        if isinstance(text, os.PathLike):
+            return Document.of(self._tagger.run([replace(_read(text, encoding), title=title)])[0])
         if not isinstance(text, str):
-            raise InputError("the text is not a string")
+            raise InputError("the text is not a string or a Path")
         return next(self.resolve_many([{"id": "", "text": text, "title": title}]))
 
     __call__ = resolve
@@ -43,10 +49,11 @@ class Resolver:
         id_field: str | None = None,
         title_field: str | None = None,
         keep_fields: bool = False,
+        encoding: str = "utf-8",
     ) -> Iterator[Document]:
         """Results in order, computed in batches.
 
-        `texts` holds strings or records, or is a table: a data frame, a dataset or a dictionary of columns.
+        `texts` holds strings, paths or records, or is a table: a data frame, a dataset or a dictionary of columns.
         With `keep_fields`, each result's `to_dict()` also has the record's other fields.
         """
         wanted = Fields(text_field, id_field, title_field, keep_fields)
@@ -57,7 +64,8 @@ class Resolver:
                 # A table's columns were checked against its header.
                 named.see(row if rows is texts else None)
                 row = {fields.text: row} if isinstance(row, str) else row
-                batch.append(from_row(row, f"text {number}", str(number), fields))
+                is_file = isinstance(row, os.PathLike)
+                batch.append(_read(row, encoding) if is_file else from_row(row, f"text {number}", str(number), fields))
                 size += len(batch[-1].text) + 1
                 if size >= BATCH_CHARACTERS:
                     yield from map(Document.of, self._tagger.run(batch))
@@ -89,9 +97,17 @@ def load(
     return _from_settings(settings)
 
 
-def resolve(text: str, *, title: str = "", **options: Any) -> Document:
+def resolve(text: str | os.PathLike[str], *, title: str = "", encoding: str = "utf-8", **options: Any) -> Document:
     """Find and link the people in `text`. `options` are those of `load`; the bundled model is only read once."""
-    return load(**options).resolve(text, title=title)
+    return load(**options).resolve(text, title=title, encoding=encoding)
+
+
+def _read(location: os.PathLike[str], encoding: str) -> document.Document:
+    path = Path(location)
+    formats = {source.format for source in find_sources(str(path))} if not is_folder(str(path)) else set()
+    if not formats & KINDS.keys():
+        raise InputError(f"{path}: is not one document; give its texts or records to resolve_many, or use `polyco tag`")
+    return read_document(path, encoding=encoding, format=formats.pop())
 
 
 def _from_settings(settings: Settings) -> Resolver:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from polyco import document
+from polyco.formats.documents.files import write_record
 from polyco.formats.tabular import json_lines
 from polyco.views.cast.characters import LEAST_MENTIONS, Cast, cast
 from polyco.views.page import html
@@ -40,6 +41,13 @@ class Document(document.Document):
     ) -> dict[str, Any]:
         """`resolved_text` with its edits, which have offsets into both texts."""
         return resolved.record(self, resolved.RewriteOptions(min_confidence, speakers, first_in))
+
+    def resolved_file(
+        self, *, min_confidence: float | None = None, speakers: bool = False, first_in: str | None = None
+    ) -> bytes:
+        """The file that this was read from, rewritten as `resolved_text` is. A PDF gives plain text."""
+        rows = self.resolved_record(min_confidence=min_confidence, speakers=speakers, first_in=first_in)["edits"]
+        return write_record(self, rows)
 
     def pseudonymised_text(self, *, stand_ins: str = "numbered") -> str:
         """The text with "Person 1", or with "invented" names, in place of names. Nothing but names is hidden."""

@@ -22,7 +22,11 @@ def _known_encoding(context: click.Context, parameter: click.Parameter, name: st
 
 
 encoding_option = click.option(
-    "--encoding", default="utf-8", show_default=True, callback=_known_encoding, help="Of every input but XML."
+    "--encoding",
+    default="utf-8",
+    show_default=True,
+    callback=_known_encoding,
+    help="Of inputs that do not state theirs.",
 )
 _SYSTEM_OPTIONS: list[Decorator] = [
     click.option(

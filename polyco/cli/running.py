@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +16,9 @@ from polyco.corpus import runner
 from polyco.corpus.executors import executor
 from polyco.corpus.output import RunState
 from polyco.corpus.plan import Route, items
-from polyco.corpus.shards import Job
+from polyco.corpus.shards import Item, Job
+from polyco.formats.documents.files import Original
+from polyco.formats.writers import OWN_FILE
 from polyco.views.terminal import printable
 
 _BAR_DELAY = 2
@@ -37,10 +40,10 @@ class _Progress:
             pause = 0.2 if sys.stderr.isatty() else 30
             self._bar = tqdm(initial=totals.words, unit=" words", unit_scale=True, mininterval=pause, leave=False)
 
-    def report(self, failure: str) -> None:
+    def report(self, message: str, kind: str = "error") -> None:
         if self._bar is not None:
             self._bar.clear()
-        click.echo(f"error: {printable(failure)}", err=True)
+        click.echo(f"{kind}: {printable(message)}", err=True)
 
     def close(self) -> None:
         if self._bar is not None:
@@ -56,6 +59,7 @@ def run_routes(
     scheduler: str | None = None,
     quiet: bool = False,
     key: Path | None = None,
+    keep_unsearchable: bool = False,
 ) -> runner.Totals:
     started = time.monotonic()
     is_stream = out is None or Path(out).is_char_device() or Path(out).is_fifo()
@@ -65,13 +69,26 @@ def run_routes(
         executor(jobs, scheduler) as pool,
         _private_file(key) if key else nullcontext() as key_stream,
     ):
-        totals = runner.run(job, items(routes, encoding), pool, state, bar.update, bar.report, key_stream)
+        work = (_with_original(item, keep_unsearchable, bar) for item in items(routes, encoding))
+        totals = runner.run(job, work, pool, state, bar.update, bar.report, key_stream)
         if key and key.is_file() and totals.left_from_earlier:
             earlier = key.rename(key.with_name(f"{key.name}.{key.stat().st_mtime_ns}"))
             click.echo(f"note: the key to what is left from an earlier run is now {printable(str(earlier))}", err=True)
     if not quiet and (out or totals.documents + totals.failures > 1):
         click.echo(_summary(totals, time.monotonic() - started), err=True)
     return totals
+
+
+def _with_original(item: Item, keep_unsearchable: bool, progress: _Progress) -> Item:
+    """Names what a file's output will lack. Its bytes are let go unless it is to be written again."""
+    if not (item.document and isinstance(original := item.document.layout.extra, Original)):
+        return item
+    data = original.data if item.container == OWN_FILE else b""
+    original = replace(original, data=data, keeps_unsearchable=keep_unsearchable)
+    if original.unsearchable:
+        fate = "left out" if original.left_out else "kept, though not searched for names"
+        progress.report(f"{item.source}: {fate}: {'; '.join(original.unsearchable)}", "note")
+    return item._replace(document=replace(item.document, layout=replace(item.document.layout, extra=original)))
 
 
 @contextmanager

@@ -30,6 +30,7 @@ from polyco.views.terminal import printable
 @click.option("--title-field", metavar="NAME", help="Default: title, where there is one.")
 @click.option("--keep-fields", is_flag=True, help="Copy each record's other fields to the output.")
 @view_options
+@click.option("--keep-unsearchable", is_flag=True, help="For pseudonymised: keep pictures and attachments.")
 @click.option("--given-trees", is_flag=True, help="Use the trees in a CoNLL-2012 input.")
 @click.option("-j", "--jobs", type=click.IntRange(min=-1), default=1, help="Worker processes; -1 is one for each core.")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster with this scheduler.")
@@ -44,6 +45,7 @@ def tag(
     id_field: str | None,
     title_field: str | None,
     keep_fields: bool,
+    keep_unsearchable: bool,
     encoding: str,
     jobs: int,
     scheduler: str | None,
@@ -52,12 +54,14 @@ def tag(
 ) -> None:
     """Find the people in each INPUT and link their mentions.
 
-    INPUT is plain text, GREC XML, JSON Lines, CSV, TSV, Parquet, CoNLL, CoNLL-U, a MediaWiki dump, a
-    folder of these, a `datasets` folder, hf:NAME, or - for standard input. A run with -o that is
-    interrupted resumes when the same command is given again.
+    INPUT is plain text, Markdown, Word, PDF, EPUB, HTML, mail, subtitles, GREC XML, JSON Lines, CSV, TSV,
+    Parquet, CoNLL, CoNLL-U, a MediaWiki dump, a folder of these, a `datasets` folder, hf:NAME, or - for
+    standard input. A run with -o that is interrupted resumes when the same command is given again.
     """
     if jobs == 0 or scheduler and jobs != 1:
         raise click.UsageError("give either --jobs, of -1 or at least 1, or --scheduler")
+    if keep_unsearchable and output_format != "pseudonymised":
+        raise click.UsageError("--keep-unsearchable needs --format pseudonymised")
     out = None if out == "-" else out
     default_format = "terminal" if out is None and sys.stdout.isatty() else "json"
     with user_errors():
@@ -80,7 +84,8 @@ def tag(
         if output_format == "pseudonymised":
             for place in places_for_names(routes, out, views):
                 click.echo(f"note: {printable(place)}", err=True)
-        totals = run_routes(start_job(settings, views), routes, encoding, out, jobs, scheduler, quiet, key)
+        job = start_job(settings, views)
+        totals = run_routes(job, routes, encoding, out, jobs, scheduler, quiet, key, keep_unsearchable)
     sys.exit(1 if totals.failures else 0)
 
 

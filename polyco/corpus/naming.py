@@ -4,15 +4,17 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from polyco.errors import InputError
-from polyco.formats.sources import COMPRESSORS
+from polyco.formats.documents.kinds import DOCUMENT_FORMATS, FORMAT_BY_SUFFIX, KINDS, written_suffix
+from polyco.formats.sources import COMPRESSORS, Source
 from polyco.formats.tabular.tables import missing_extra
 from polyco.formats.writers import CONTAINERS, WRITERS
 
 _CONTAINERS = {f".{name}": name for name in CONTAINERS} | dict.fromkeys((".json", ".ndjson"), "jsonl")
 _FORMATS = dict.fromkeys(_CONTAINERS, "json") | {f".{x}": x for x in ("html", "conll", "conllu", "jsonlines")}
 _FORMATS |= {".htm": "html"}
+_WITH_MARKUP = frozenset(DOCUMENT_FORMATS) - {"markdown"}
 _NEVER_WRITTEN = frozenset(
-    ".xlsx .xls .ods .docx .pdf .arrow .feather .orc .avro .pq .pkl .pickle .sqlite .db .h5 .spacy "
+    ".xlsx .xls .ods .doc .pdf .arrow .feather .orc .avro .pq .pkl .pickle .sqlite .db .h5 .spacy "
     ".yaml .yml .tar .tgz .7z .zst .lz4".split()
 )
 
@@ -25,7 +27,7 @@ def format_by_suffix(out: str, suffix: str) -> str | None:
     if suffix == ".zip":
         raise InputError(f"{out}: `polyco tag` writes no zip files; `polyco submit` does")
     if suffix in _NEVER_WRITTEN:
-        raise InputError(f"{out}: polyco writes no {suffix} files; end the name in .jsonl, .csv or .parquet")
+        raise InputError(f"{out}: polyco writes no {suffix} files; end the name in .jsonl, .csv, .parquet or .txt")
     return _FORMATS.get(suffix)
 
 
@@ -47,6 +49,29 @@ def container_for(format_name: str, asked: str | None, out: str | None, suffix: 
     if container == "parquet" and not find_spec("pyarrow"):
         raise missing_extra(out or "Parquet")
     return container
+
+
+def gives_own_kind(source: Source, out: str | None, suffix: str, is_alone: bool) -> bool:
+    """Whether edits go back into a file like the source, when the output is one file or stream and not a folder."""
+    kind = KINDS[source.format]
+    if source.format == "pdf" or not is_alone and out:
+        return False
+    return suffix in kind.suffixes or not kind.is_binary and not suffix
+
+
+def refuse_other_kind(source: Source, out: str | None, suffix: str) -> None:
+    """For an output that is not of the source's own kind, and so is no Word file, mail or the like."""
+    promised = FORMAT_BY_SUFFIX.get(suffix, "text")
+    if KINDS[promised].is_binary or promised not in ("text", "markdown") and source.format in _WITH_MARKUP:
+        raise InputError(
+            f"{out}: a {suffix} file is only written from one {suffix} file, by --format pseudonymised or resolved; "
+            "give -o another name, or a folder"
+        )
+
+
+def own_name(source: Source) -> str:
+    ending = written_suffix(source.format, source.suffix)
+    return str(source.stem).removesuffix(ending if source.has_namesake else "") + ending
 
 
 def ending_of(format_name: str, container: str) -> str:

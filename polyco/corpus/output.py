@@ -14,10 +14,11 @@ from typing import IO, Any
 from polyco.atomic import atomic_file
 from polyco.corpus.shards import Item, Outcome
 from polyco.errors import InputError
+from polyco.formats.documents.files import write_record
 from polyco.formats.sources import COMPRESSORS
 from polyco.formats.tabular.json_lines import to_line
 from polyco.formats.tabular.records import remainder
-from polyco.formats.writers import TABLES, WRITERS, Record
+from polyco.formats.writers import OWN_FILE, TABLES, WRITERS, Record
 
 STATE_FORMAT_VERSION = 1
 
@@ -36,7 +37,10 @@ class Sink(ExitStack):
             self._stream = self.enter_context(_framed(item.target, item.format))
             if item.container in TABLES:
                 self._table = self.enter_context(_table(self._stream, item))
-        if isinstance(output, str):
+        if item.container == OWN_FILE and item.document and isinstance(output, str):
+            data = write_record(item.document, json.loads(output)["edits"])
+            self._stream.write(data if item.target else data.removesuffix(b"\n") + b"\n")
+        elif isinstance(output, str):
             self._stream.write(output.encode("utf-8", "backslashreplace"))
             if item.target is None:
                 self._stream.flush()

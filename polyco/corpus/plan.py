@@ -2,16 +2,18 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from urllib.parse import quote
 
 from polyco.corpus import naming
 from polyco.corpus.shards import Item
 from polyco.errors import InputError
+from polyco.formats.documents.kinds import DOCUMENT_FORMATS
 from polyco.formats.readers import EndedEarly, lacks_text_column, read_source
 from polyco.formats.sources import RECORD_FORMATS, Source, find_sources, is_folder, without_run
 from polyco.formats.tabular.records import DEFAULT_FIELDS, Fields
+from polyco.formats.writers import EDITING_FORMATS, OWN_FILE
 
 _LONGEST_FILE_STEM = 200
 _UNKNOWN_TYPE = "not a known type of file (see --input-format)"
@@ -21,7 +23,8 @@ _UNKNOWN_TYPE = "not a known type of file (see --input-format)"
 class Route:
     """With `per_document`, `target` is a folder that gets a file for each document.
 
-    `container` is what the format's records go into, and `fields` says how to read the source's.
+    `container` is what the format's records go into, and `fields` says how to read the source's. With `own_kind`
+    the edits are made in a file like the source.
     """
 
     source: Source
@@ -30,6 +33,7 @@ class Route:
     per_document: bool = False
     container: str = ""
     fields: Fields = DEFAULT_FIELDS
+    own_kind: bool = False
 
 
 def plan(
@@ -45,29 +49,38 @@ def plan(
     encoding: str = "utf-8",
 ) -> list[Route]:
     """Nothing is tagged or written yet, so clashes are refused before any work is done."""
-    found = []
+    found: list[Source] = []
+    prefixes: list[PurePosixPath] = []
     for location in inputs:
         sources = _sources(location, out, input_format, skipped, encoding, fields)
         has_prefix = len(inputs) > 1 and is_folder(location)
         prefix = PurePosixPath(Path(location).resolve().name.removesuffix(".zip") if has_prefix else "")
-        found += [(source, prefix / source.stem) for source in sources]
+        found += sources
+        prefixes += [prefix] * len(sources)
     is_one_file = len(inputs) == 1 and not is_folder(inputs[0])
     is_into_folder = out is not None and (Path(out).is_dir() or out.endswith("/"))
     suffix = naming.suffix_of(Path(out)) if out and not is_into_folder else ""
     by_suffix = naming.format_by_suffix(out or "", suffix)
     output_format = output_format or by_suffix or ("json" if records or fields.keep else None)
     routes = []
-    for source, stem in found:
+    for source, prefix in zip(_told_apart(found, prefixes), prefixes):
         name = output_format or ("grec" if source.format == "grec" else default_format)
         container = naming.container_for(name, records, out, suffix)
         per_document = name == "grec" and source.format not in ("grec", "text")
-        if out is None:
-            target, per_document = None, False
-        elif is_into_folder or not (is_one_file or naming.names_a_file(suffix, name, container)):
-            target = Path(out, f"{stem}{'' if per_document else naming.ending_of(name, container)}")
+        is_edited = name in EDITING_FORMATS and not container
+        own_kind = is_edited and source.format in DOCUMENT_FORMATS
+        if out and (is_into_folder or not (is_one_file or naming.names_a_file(suffix, name, container))):
+            ending = "" if per_document else naming.ending_of(name, container)
+            target = Path(out, prefix, naming.own_name(source) if own_kind else f"{source.stem}{ending}")
         else:
-            target, per_document = Path(out), per_document and Path(out).suffix != ".xml"
-        routes.append(Route(source, name, target, per_document, container, fields))
+            target, per_document = (
+                out and Path(out) or None,
+                bool(out) and per_document and Path(out or "").suffix != ".xml",
+            )
+            own_kind = own_kind and naming.gives_own_kind(source, out, suffix, is_one_file)
+        if not own_kind and (is_edited or suffix in (".docx", ".epub")) and target == Path(out or ""):
+            naming.refuse_other_kind(source, out, suffix)
+        routes.append(Route(source, name, target, per_document, container, fields, own_kind))
     _refuse_idle_fields(routes, fields)
     _refuse_clashes(routes, out)
     return routes
@@ -93,6 +106,15 @@ def _sources(
     if not wanted:
         raise InputError(f"{location}: no files of a known type; --input-format reads files whatever their names")
     return wanted
+
+
+def _told_apart(sources: list[Source], prefixes: list[PurePosixPath]) -> list[Source]:
+    """Documents that would share an id and an output keep their suffixes."""
+    stems = [prefix / source.stem for source, prefix in zip(sources, prefixes)]
+    counts = Counter(stems)
+    return [
+        replace(x, has_namesake=counts[stem] > 1 and x.format in DOCUMENT_FORMATS) for x, stem in zip(sources, stems)
+    ]
 
 
 def _refuse_idle_fields(routes: list[Route], fields: Fields) -> None:
@@ -126,7 +148,8 @@ def items(routes: Sequence[Route], encoding: str) -> Iterator[Item]:
         own_target = target if sources_of[route.target] == 1 and not route.per_document else None
         used: set[str] = set()
         count = 0
-        for count, document in enumerate(read_source(route.source, encoding, route.fields), 1):
+        everything = route.own_kind and route.format == "pseudonymised"
+        for count, document in enumerate(read_source(route.source, encoding, route.fields, everything), 1):
             if isinstance(document, InputError):
                 is_end = isinstance(document, EndedEarly)
                 note = "; the rest was not read" if is_end and count > 1 else ""
@@ -141,6 +164,6 @@ def items(routes: Sequence[Route], encoding: str) -> Iterator[Item]:
             elif route.target and route.format == "grec" and count > 1:
                 yield Item(name, target, route.format, failure=f"{name}: a GREC file holds one text; give -o a folder")
                 break
-            yield Item(name, target, route.format, document, container=route.container)
+            yield Item(name, target, route.format, document, container=OWN_FILE if route.own_kind else route.container)
         if not count and route.format != "grec":
             yield Item(name, target, route.format, container=route.container)

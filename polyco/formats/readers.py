@@ -8,11 +8,13 @@ from typing import IO, Any
 from polyco.document import Document, Layout
 from polyco.errors import InputError
 from polyco.formats.annotated import conll, conllu, grec
+from polyco.formats.documents.files import document_from
+from polyco.formats.documents.kinds import DOCUMENT_FORMATS
 from polyco.formats.sources import DELIMITED_FORMATS, READ_ERRORS, Source
 from polyco.formats.tabular import delimited, json_lines, tables
 from polyco.formats.tabular.records import DEFAULT_FIELDS, Fields, NamedFields, from_row
 from polyco.formats.text import decode, decoded_lines, is_undecoded, wrong_encoding
-from polyco.limits import MAX_DOCUMENT_CHARACTERS
+from polyco.limits import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES
 
 Read = Document | InputError
 _MAX_BYTES = 4 * MAX_DOCUMENT_CHARACTERS
@@ -22,10 +24,17 @@ class EndedEarly(InputError):
     """A failure after which no more of a source can be read."""
 
 
-def read_source(source: Source, encoding: str = "utf-8", fields: Fields = DEFAULT_FIELDS) -> Iterator[Read]:
+def read_source(
+    source: Source, encoding: str = "utf-8", fields: Fields = DEFAULT_FIELDS, everything: bool = False
+) -> Iterator[Read]:
+    """`everything` adds the text that nobody sees to a Word file and the like, as `read_document` does."""
     try:
         if source.format == "dataset":
             yield from _table_rows(tables.dataset_batches(source.name, fields), source)
+        elif source.format in DOCUMENT_FORMATS:
+            with source.open() as stream:
+                data = stream.read(MAX_FILE_BYTES + 1)
+            yield document_from(data, source.name, str(source.stem), source.format, encoding, everything)
         else:
             with source.open() as stream:
                 yield from _read_stream(stream, source, encoding, fields)

@@ -15,16 +15,17 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from polyco.errors import InputError
+from polyco.formats.documents.kinds import FORMAT_BY_SUFFIX, KINDS
 
 DELIMITED_FORMATS = ("csv", "tsv")
-INPUT_FORMATS = ("text", "grec", "json", "conll", "conllu", "mediawiki", "parquet", "dataset", *DELIMITED_FORMATS)
+INPUT_FORMATS = (*KINDS, "grec", "json", "conll", "conllu", "mediawiki", "parquet", "dataset", *DELIMITED_FORMATS)
 RECORD_FORMATS = ("json", "parquet", "dataset", *DELIMITED_FORMATS)
 HUB_PREFIX = "hf:"
 RUN_MANIFEST = "manifest.json"
 COMPRESSORS: dict[str, Any] = {".gz": gzip, ".bz2": bz2, ".xz": lzma}
 READ_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile)
 _BY_SUFFIX = (
-    dict.fromkeys((".txt", ".text", ".md"), "text")
+    FORMAT_BY_SUFFIX
     | dict.fromkeys((".jsonl", ".json", ".ndjson", ".jsonlines"), "json")
     | {".xml": "xml", ".conllu": "conllu", ".parquet": "parquet", ".csv": "csv", ".tsv": "tsv"}
 )
@@ -34,10 +35,15 @@ _OPENINGS = {
     "json": re.compile(rb'\s*\{\s*"'),
     "conll": re.compile(rb"\s*#\s*begin document"),
     "conllu": re.compile(rb"\s*#\s*(?:newdoc|sent_id|global\.)"),
+    "pdf": re.compile(rb"%PDF-\d"),
+    "epub": re.compile(rb"PK\x03\x04.{26}mimetypeapplication/epub", re.DOTALL),
+    "vtt": re.compile(rb"WEBVTT\s"),
     # Lines of offset:id:title, where a hundred pages share each offset.
     "dump index": re.compile(rb"([1-9]\d{2,}):\d+:.+\n\1:\d+:"),
 }
 _DUMP_INDEX_NAME = re.compile(r"multistream-index\d*\.txt[^/]*$")
+# Word keeps a "~$" file beside each document that is open.
+_HIDDEN_PREFIXES = (".", "/", "__MACOSX", "~$")
 _SPREADSHEETS = (".xlsx", ".xls", ".ods")
 
 
@@ -49,12 +55,18 @@ class Source:
     relative: PurePosixPath
     format: str
     open: Callable[[], IO[bytes]]
+    # Whether another file differs only in its suffix, as an interview's .docx and .vtt do.
+    has_namesake: bool = False
+
+    @property
+    def suffix(self) -> str:
+        return _uncompressed(self.relative).suffix
 
     @property
     def stem(self) -> PurePosixPath:
         """`relative` without its format and compression suffixes."""
         path = _uncompressed(self.relative)
-        return path.with_suffix("") if _format_by_name(path) else path
+        return path.with_suffix("") if _format_by_name(path) and not self.has_namesake else path
 
 
 def is_folder(location: str) -> bool:
@@ -78,7 +90,7 @@ def find_sources(
     sources = []
     for relative, opener in sorted(_members(path), key=lambda member: member[0]):
         parts = PurePosixPath(relative).parts
-        if relative == RUN_MANIFEST or any(part.startswith((".", "/", "__MACOSX")) for part in parts):
+        if relative == RUN_MANIFEST or any(part.startswith(_HIDDEN_PREFIXES) for part in parts):
             continue
         if given_format or _format_by_name(PurePosixPath(relative)) and not _DUMP_INDEX_NAME.search(relative):
             sources.append(_source(str(path / relative), relative, given_format, opener))
@@ -133,6 +145,8 @@ def _lone_source(name: str, relative: str, given_format: str | None, opener: Cal
     if source.relative.suffix.lower() in _SPREADSHEETS:
         raise InputError(f"{name}: spreadsheets are not read; save it as CSV")
     kind = source.format
+    if source.suffix.lower() == ".rtf":
+        raise InputError(f"{name}: rich text is not read; save it as .docx")
     if kind == "text" and Path(name).is_file():
         kind, _ = _format_by_opening(source.open, kind, keep_open=False)
     if kind == "dump index" or _DUMP_INDEX_NAME.search(relative):

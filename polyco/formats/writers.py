@@ -19,6 +19,9 @@ from polyco.views.rewrite.resolved import RewriteOptions
 # What records are written in. Each is also its file's suffix.
 TABLES = ("csv", "tsv", "parquet")
 CONTAINERS = ("jsonl", *TABLES)
+# A record of edits goes here to be made in the file that its document came from.
+OWN_FILE = "file"
+EDITING_FORMATS = ("resolved", "pseudonymised")
 Record = dict[str, Any]
 
 

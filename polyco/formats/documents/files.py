@@ -1,10 +1,10 @@
 """A file as one Document, and the same file with edits of that Document's text."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path, PurePath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from polyco.document import Document, Layout, Span
 from polyco.errors import InputError
@@ -30,6 +30,11 @@ class Original:
     visible: int = 0
     names: tuple[Span, ...] = ()
     unsearchable: tuple[str, ...] = ()
+    keeps_unsearchable: bool = False
+
+    @property
+    def left_out(self) -> tuple[str, ...]:
+        return () if self.keeps_unsearchable and self.format != "pdf" else self.unsearchable
 
 
 class Written(NamedTuple):
@@ -83,14 +88,19 @@ def write_document(document: Document, edits: Iterable[Edit], *, keep_unsearchab
     original = document.layout.extra
     if not isinstance(original, Original):
         raise InputError("this text was not read from a file")
+    original = replace(original, keeps_unsearchable=keep_unsearchable or original.keeps_unsearchable)
     # Reading again costs little beside tagging, and spares every document a tree that cannot be pickled.
     reading, _ = _read(original)
-    drops = original.everything and not keep_unsearchable
-    for remove in reading.removals if drops else ():
+    for remove in reading.removals if original.everything and not original.keeps_unsearchable else ():
         remove()
     reading.apply(sorted(edits, key=lambda edit: edit.start))
     suffix = written_suffix(original.format, PurePath(original.name).suffix)
-    return Written(reading.save(), suffix, original.unsearchable if drops or original.format == "pdf" else ())
+    return Written(reading.save(), suffix, original.left_out)
+
+
+def write_record(document: Document, rows: Iterable[Mapping[str, Any]]) -> bytes:
+    """The file with the edits that a record lists."""
+    return write_document(document, (Edit(row["start"], row["end"], row["replacement"]) for row in rows)).data
 
 
 def _read(original: Original) -> tuple[Reading, int]:

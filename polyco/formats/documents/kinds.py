@@ -21,6 +21,7 @@ KINDS = {
     "markdown": Kind("markdown", (".md", ".markdown")),
     "pdf": Kind("pdf", (".pdf",), is_binary=True),
 }
+DOCUMENT_FORMATS = tuple(name for name in KINDS if name != "text")
 FORMAT_BY_SUFFIX = {suffix: name for name, kind in KINDS.items() for suffix in kind.suffixes}
 
 

@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from polyco.document import Chapter
 from polyco.formats.documents.code import as_code, unescaped, without_embedded_files
 from polyco.formats.documents.plain import whole_text
-from polyco.formats.documents.reading import Piece, Reading
+from polyco.formats.documents.reading import Piece, Reading, text_of
 
 _PARSER = MarkdownIt("commonmark").enable("table").disable("inline")
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -25,12 +25,16 @@ def read(data: bytes, reading: Reading) -> None:
     reading.paragraph_break = ""
     for start, end in pairwise([*sorted(starts), len(source.value)]):
         piece = source.piece(start, end)
-        span = reading.paragraph(list(_decoded(piece, reading)) if reading.everything else [piece])
+        pieces = list(_decoded(piece, reading)) if reading.everything else [piece]
+        first, _ = reading.paragraph(pieces)
+        # The blank lines after a paragraph stay in the text, but are no part of it.
+        span = first, first + len(text_of(pieces).rstrip())
+        reading.paragraphs[-1:] = [span] if first < span[1] else []
         if starts[start] and not reading.everything:
             reading.skipped.append(span)
         if start in headings:
             level, title = headings[start]
-            reading.headings.append((level, Chapter(span[0], title)))
+            reading.headings.append((level, Chapter(first, title)))
 
 
 def _structure(text: str) -> tuple[dict[int, bool], dict[int, tuple[int, str]]]:
