@@ -139,7 +139,7 @@ def test_output_shapes(cli, samples, tmp_path):
 def test_inputs_and_outputs_are_never_overwritten_by_a_clash(cli, samples, tmp_path):
     folder = shutil.copytree(samples / "input", tmp_path / "in")
     assert "would replace an input" in cli("tag", folder, "-o", folder, status=1).stderr
-    for name in ("a.txt", "a.md"):
+    for name in ("a.txt", "a.text"):
         (folder / name).write_text("Ann Lee sang.")
     assert "would both be written" in cli("tag", folder, "-o", tmp_path / "out", status=1).stderr
 
