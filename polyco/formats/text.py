@@ -8,6 +8,10 @@ from typing import IO
 
 from polyco.errors import InputError
 from polyco.formats.binary import OPENING_BYTES, described
+from polyco.limits import MAX_LINE_CHARACTERS
+
+# Stands for a line that is too long to hold. Its NUL makes it fail wherever an undecoded line does.
+OVERLONG_LINE = "\0overlong\n"
 
 
 def _codec(encoding: str) -> str:
@@ -15,6 +19,8 @@ def _codec(encoding: str) -> str:
 
 
 def wrong_encoding(name: str, line: int, encoding: str, text: str = "") -> InputError:
+    if text.strip() == OVERLONG_LINE.strip():
+        return InputError(f"{name}:{line}: over the limit of {MAX_LINE_CHARACTERS:,} characters a line; split it")
     if "\0" in text:
         return InputError(f"{name}:{line}: has a NUL character; if the file is UTF-16, say so with --encoding")
     return InputError(
@@ -50,12 +56,22 @@ def decoded_lines(stream: IO[bytes], name: str, encoding: str, newline: str | No
     if hasattr(stream, "peek"):
         _refuse_binary(stream.peek(OPENING_BYTES), name)
     try:
-        for number, line in enumerate(io.TextIOWrapper(stream, _codec(encoding), "surrogateescape", newline), 1):
-            if number == 1 and "\0" in line:
+        file = io.TextIOWrapper(stream, _codec(encoding), "surrogateescape", newline)
+        for number, line in enumerate(iter(lambda: _next_line(file), ""), 1):
+            if number == 1 and "\0" in line and line != OVERLONG_LINE:
                 raise wrong_encoding(name, number, encoding)
             yield line
     except UnicodeError as error:
         raise wrong_encoding(name, number + 1, encoding) from error
+
+
+def _next_line(file: IO[str]) -> str:
+    line = file.readline(MAX_LINE_CHARACTERS + 1)
+    if len(line) <= MAX_LINE_CHARACTERS:
+        return line
+    while line and not line.endswith(("\n", "\r")):
+        line = file.readline(io.DEFAULT_BUFFER_SIZE)
+    return OVERLONG_LINE
 
 
 def is_undecoded(line: str) -> bool:

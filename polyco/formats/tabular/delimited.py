@@ -9,12 +9,11 @@ from typing import NamedTuple
 from polyco.errors import InputError
 from polyco.formats.tabular.headers import DELIMITERS, NUMBER, Header, find_header, first_row, width
 from polyco.formats.tabular.records import Fields
-from polyco.limits import MAX_DOCUMENT_CHARACTERS
+from polyco.formats.text import OVERLONG_LINE
+from polyco.limits import MAX_LINE_CHARACTERS
 
 # A spreadsheet may have a title, notes or a "sep=;" line above its header.
 _LINES_ABOVE_HEADER = 20
-# Well over a document's limit, so that a text which is too long fails alone, and the rows after it are read.
-_MAX_CELL_CHARACTERS = 8 * MAX_DOCUMENT_CHARACTERS
 _AMBIGUOUS = (
     'a " here and one on line {last} may enclose one cell, or be text in separate rows; '
     "save the table as CSV or JSON Lines"
@@ -35,7 +34,8 @@ def read_table(
     lines: Iterator[str], name: str, kind: str, fields: Fields
 ) -> tuple[Fields, Iterator[tuple[int, dict[str, str] | InputError]]]:
     """The fields as the header spells them, and each row with the line on which it starts."""
-    csv.field_size_limit(max(csv.field_size_limit(), _MAX_CELL_CHARACTERS))
+    # Well over a document's limit, so that a text which is too long fails alone, and the rows after it are read.
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARACTERS))
     opening = opening_lines(lines)
     header = find_header(opening, kind, fields.text)
     if header is None:
@@ -74,6 +74,8 @@ def _rows(lines: Iterator[str], header: Header, name: str) -> Iterator[Row]:
 
     def take() -> str:
         taken.append(returned.popleft() if returned else next(lines, ""))
+        if taken[-1] == OVERLONG_LINE:  # Where its quotes end is not known, so neither is the next row.
+            raise InputError(f"{name}:{number}: over the limit of {MAX_LINE_CHARACTERS:,} characters a row; split it")
         return taken[-1]
 
     number = header.line + 1
@@ -102,7 +104,7 @@ def _rows(lines: Iterator[str], header: Header, name: str) -> Iterator[Row]:
 
 def _cause(error: csv.Error) -> str:
     if "field limit" in str(error):
-        return f'a cell is over the limit of {_MAX_CELL_CHARACTERS:,} characters, or its " is never closed'
+        return f'a cell is over the limit of {MAX_LINE_CHARACTERS:,} characters, or its " is never closed'
     return f'not CSV ({error}); a cell that starts with " must end with one, and double any inside it'
 
 

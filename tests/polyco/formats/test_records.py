@@ -91,6 +91,20 @@ def test_quotes_in_a_file_of_tabs_swallow_no_rows(cli, content, texts):
     assert [x["text"] for x in parsed(cli("tag", "-", "--input-format", "tsv", stdin=content))] == texts
 
 
+@pytest.mark.parametrize(
+    "kind, content, texts",
+    [
+        ("json", '{"text": "LONG"}\n{"text": "Ida"}\n', ["Ida"]),
+        ("csv", "text\nIda\nLONG\nNoel\n", ["Ida"]),
+        ("conllu", "1\tLONG\t_\t_\t_\t_\t_\t_\t_\t_\n", []),
+    ],
+)
+def test_a_line_over_the_limit_is_never_parsed(cli, monkeypatch, kind, content, texts):
+    monkeypatch.setattr("polyco.formats.text.MAX_LINE_CHARACTERS", 100)
+    result = cli("tag", "-", "--input-format", kind, stdin=content.replace("LONG", "a" * 20_000), status=1)
+    assert "over the limit" in result.stderr and [x["text"] for x in parsed(result)] == texts
+
+
 def test_a_cell_over_the_limit_fails_alone(cli):
     result = cli(
         "tag", "-", "--input-format", "csv", stdin=f"text\n{'a' * (MAX_DOCUMENT_CHARACTERS + 2)}\nIda\n", status=1
