@@ -81,6 +81,7 @@ def graphml(cast: Cast) -> str:
     for x in cast.characters:
         add(graph, "node", (x.name, x.gender, x.mentions, x.quotations), id=ids[x.name])
     for tie in cast.ties:
-        add(graph, "edge", (tie.kind, tie.count), source=ids[tie.source], target=ids[tie.target])
+        # Gephi merges the edges between two nodes unless their `label` attributes differ.
+        add(graph, "edge", (tie.kind, tie.count), source=ids[tie.source], target=ids[tie.target], label=tie.kind)
     etree.indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + etree.tostring(root, encoding="unicode") + "\n"

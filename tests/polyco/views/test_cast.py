@@ -127,7 +127,8 @@ def test_names_stay_text_in_csv_and_graphml(cli, stored, tmp_path):
     cli("cast", path, "--tagged", "--min-mentions", 1, "--network", tmp_path / "ties.graphml")
     graph = ElementTree.parse(tmp_path / "ties.graphml")
     assert [label.text for label in graph.iterfind(".//{*}data[@key='label']")] == ["=Ann<b>&\ufffd Lee", "Tom"]
-    assert [edge.attrib for edge in graph.iterfind(".//{*}edge")] == [{"source": "n0", "target": "n1"}]
+    (edge,) = graph.iterfind(".//{*}edge")
+    assert edge.attrib == {"source": "n0", "target": "n1", "label": "appears_with"}
 
 
 def test_a_folder_has_one_cast_and_a_broken_file_is_named(cli, tmp_path):
