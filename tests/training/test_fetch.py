@@ -219,6 +219,7 @@ def test_litbank_gets_its_books_spacing_back(publishers):
     assert [(row["text"][x["start"] : x["end"]], x["speaker"]) for x in row["quotes"]] == [("“I can’t row,”", 2)]
     assert [x["id"] for x in publishers.rows("litbank-dev")] == ["2_story"]
     assert publishers.rows("novels") == [{"id": "1_tale", "text": BOOK}]
+    assert [x["id"] for x in publishers.rows("novels-dev")] == ["2_story"]
 
 
 def test_alignment_passes_over_what_only_the_book_has():

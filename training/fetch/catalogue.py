@@ -41,7 +41,7 @@ def _people(*names: str) -> tuple[str, ...]:
 
 CORPORA = {
     "gap": _as_published({f"gap/gap-{x}.tsv": addresses.GAP.format(x) for x in ("development", "validation")}),
-    "litbank": Corpus(_people("litbank-train", "litbank-dev", "novels"), litbank.fetch),
+    "litbank": Corpus(_people("litbank-train", "litbank-dev", "novels", "novels-dev"), litbank.fetch),
     "gum": Corpus(("gum/train", "gum/dev", *_people("gum-train", "gum-dev")), gum.fetch),
     "tne": Corpus(_people("tne-train", "tne-dev"), tne.fetch),
     "first-names": Corpus(("lexicons/first-names.tsv.gz",), lexicons.first_names),

@@ -1,4 +1,4 @@
-"""LitBank (Bamman, Lewke and Mansoor 2020; Sims and Bamman 2020), and the books behind its training split."""
+"""LitBank (Bamman, Lewke and Mansoor 2020; Sims and Bamman 2020), and the books behind its two splits."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -22,7 +22,7 @@ _NEVER_HEADS = words("'s ’s the a an")
 
 
 def fetch(downloads: Downloads, out: Path) -> None:
-    for split in ("train", "dev"):
+    for split, novels in (("train", "novels"), ("dev", "novels-dev")):
         listed = downloads.text(addresses.LITBANK_SPLIT.format(split)).split()
         names = sorted(name.removesuffix("_brat.tsv") for name in listed)
         layers = addresses.LITBANK_BOOK, addresses.LITBANK_TOKENS, addresses.LITBANK_MENTIONS, addresses.LITBANK_QUOTES
@@ -31,9 +31,8 @@ def fetch(downloads: Downloads, out: Path) -> None:
             for name in progress(names, f"litbank {split}")
         )
         write_rows(out / f"people/litbank-{split}.jsonl.gz", rows)
-        if split == "train":
-            books = ({"id": name, "text": downloads.text(addresses.LITBANK_BOOK.format(name))} for name in names)
-            write_rows(out / "people/novels.jsonl.gz", books)
+        books = ({"id": name, "text": downloads.text(addresses.LITBANK_BOOK.format(name))} for name in names)
+        write_rows(out / f"people/{novels}.jsonl.gz", books)
 
 
 class _Passage:
