@@ -26,15 +26,21 @@ _QUOTATION_MARKS = ['""'] * 5 + ["“”"] * 3 + ["‘’", "''"]
 _LOWER_CASE, _ODD_FIRST_NAME, _LONG_SURNAME = 0.06, 0.06, 0.1
 
 
+def read_rules(file: str) -> dict[str, list[str]]:
+    """The choices of each rule in a grammar that lies beside this module."""
+    rules: dict[str, list[str]] = defaultdict(list)
+    for line in Path(__file__).with_name(file).read_text(encoding="utf-8").splitlines():
+        if line.startswith("= "):
+            choices = rules[line[2:]]
+        elif line and not line.startswith("#"):
+            choices += line.split(";")
+    return rules
+
+
 class Scenes:
     def __init__(self, workspace: Workspace, names: NameLists) -> None:
         self._names = names
-        self._rules: dict[str, list[str]] = defaultdict(list)
-        for line in Path(__file__).with_suffix(".txt").read_text(encoding="utf-8").splitlines():
-            if line.startswith("= "):
-                choices = self._rules[line[2:]]
-            elif line and not line.startswith("#"):
-                choices += line.split(";")
+        self._rules = read_rules("scenes.txt")
         texts = chain(
             (row["text"][:400_000] for name in ("novels", "gum-train", "tne-train") for row in rows(workspace, name)),
             (article.text for article in islice(Wikipedia(workspace).articles(), 1500)),
