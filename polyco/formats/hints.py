@@ -5,19 +5,19 @@ from pathlib import Path
 
 from polyco.errors import InputError
 from polyco.formats.text import read_text
-from polyco.hints import Person, to_people
+from polyco.hints import Hint, to_hints
 
-_ADVICE = "the file holds one list, with no comments and no comma after its last entry"
+_ADVICE = "the file holds one list or object, with no comments and no comma after a last entry"
 
 
-def read_hints(path: Path, encoding: str = "utf-8") -> tuple[Person, ...]:
-    """A JSON list of people."""
+def read_hints(path: Path, encoding: str = "utf-8") -> tuple[Hint, ...]:
+    """A JSON list of people, or an object with people and corrections."""
     text = read_text(path, encoding)
     try:
-        people = json.loads(text)
-        if not isinstance(people, list):
+        content = json.loads(text)
+        if not isinstance(content, list | dict):
             raise InputError('expected a JSON list, such as [{"name": "Ada King", "aliases": ["Ada"]}]')
-        return to_people(people)
+        return to_hints(content)
     except json.JSONDecodeError as error:
         raise InputError(f"{path}:{error.lineno}: not JSON: {error.msg}; {_ADVICE}") from error
     except RecursionError as error:

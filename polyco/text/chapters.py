@@ -52,7 +52,7 @@ def chapters_of(document: Document) -> tuple[Chapter, ...]:
     # Within named chapters, bare numbers are sections.
     if sum(x.kind == "chapter" for x in headings) > 1 or is_list:
         headings = [heading for heading in headings if heading.kind != "number"]
-    chapters, part, was_short = [], None, False
+    chapters, part, was_short = list[Chapter](), None, False
     for heading, following in pairwise([*headings, _Heading(len(text), "", "")]):
         is_short = following.start - heading.start < _SHORTEST_CHAPTER
         # The last line of the contents is followed by the front matter, and then by the first heading again.
