@@ -17,19 +17,14 @@ _LEAST_CHANCE = 0.005
 def facts(document: Document, chapters: Sequence[Chapter] = (), errors: Mapping[Mention, str] | None = None) -> str:
     pairs = in_text_order(document.entities)
     numbers = {(mention.start, mention.end): number for number, (mention, _) in enumerate(pairs)}
-    reasons: dict[str, int] = {}
-
-    def reason(words: str) -> int:
-        return reasons.setdefault(words, len(reasons))
-
-    worded = {rule: reason(mention_reason(rule)) for rule in dict.fromkeys(mention.rule for mention, _ in pairs)}
+    rules = {rule: number for number, rule in enumerate(sorted({mention.rule for mention, _ in pairs}))}
     mentions = [
         _trimmed(
             m.start,
             m.end,
             entity.id,
             _kind(m),
-            worded[m.rule],
+            rules[m.rule],
             None if m.rule in _UNLINKED and m.kind != "pronoun" else round(m.confidence, 2),
             m.name_confidence and round(m.name_confidence, 2),
             m.antecedent and numbers.get(m.antecedent),
@@ -39,7 +34,7 @@ def facts(document: Document, chapters: Sequence[Chapter] = (), errors: Mapping[
         for m, entity in pairs
     ]
     quotes = [
-        [x.start, x.end, x.speaker, x.addressee, reason(quotation_reason(x.rule)), x.confidence]
+        [x.start, x.end, x.speaker, x.addressee, x.rule, x.confidence]
         for x in sorted(document.quotes, key=lambda quote: quote.start)
     ]
     return as_script(
@@ -53,7 +48,8 @@ def facts(document: Document, chapters: Sequence[Chapter] = (), errors: Mapping[
             "entities": [[x.id, x.name, x.gender, x.type, _is_known_elsewhere(x)] for x in document.entities],
             "mentions": mentions,
             "quotes": quotes,
-            "reasons": list(reasons),
+            "rules": [[rule, mention_reason(rule)] for rule in rules],
+            "quoteRules": {x.rule: quotation_reason(x.rule) for x in document.quotes},
         },
     )
 

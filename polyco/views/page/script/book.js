@@ -23,18 +23,26 @@ export class MarkedText {
     const mark = (element, start, end, id, reason, confidence) => {
       const found = entities.get(id) ?? null;
       const at = offset + start;
-      return { text: this, element, start, end, at, found, entity: found, reason: facts.reasons[reason], confidence };
+      return { text: this, element, start, end, at, found, entity: found, reason, confidence };
     };
     const [words, labels] = [all(section, `${side} .m`), all(section, `${side} .who`)];
     this.mentions = facts.mentions.map((row, index) => {
-      const [start, end, id, kind, reason, confidence, nameConfidence, antecedent, runnerUp, error] = row;
-      const details = { kind, nameConfidence, antecedent, runnerUp, error };
+      const [start, end, id, kind, ruleNumber, confidence, nameConfidence, antecedent, runnerUp, error] = row;
+      const [rule, reason] = facts.rules[ruleNumber];
+      const details = {
+        foundName: kind === "name" || rule === "hint",
+        kind,
+        nameConfidence,
+        antecedent,
+        runnerUp,
+        error,
+      };
       return Object.assign(mark(words[index], start, end, id, reason, confidence), details);
     });
-    this.quotes = facts.quotes.map(([start, end, speaker, addressee, reason, confidence], index) => {
+    this.quotes = facts.quotes.map(([start, end, speaker, addressee, rule, confidence], index) => {
       const foundHearer = entities.get(addressee) ?? null;
       const details = { isQuote: true, foundHearer, hearer: foundHearer };
-      return Object.assign(mark(labels[index], start, end, speaker, reason, confidence), details);
+      return Object.assign(mark(labels[index], start, end, speaker, facts.quoteRules[rule], confidence), details);
     });
   }
 
@@ -112,14 +120,14 @@ export class Book {
           if (person.isShared && !byName.has(name)) byName.set(name, person);
         }
         person.entities.set(text, entity);
-        person.isNamed ||= entity.name !== entity.found;
+        person.isNamed ||= !entity.found;
         entity.person = person;
       }
     }
     for (const mark of this.marks) {
       const person = personOf(mark);
       person?.[mark.isQuote ? "quotes" : "mentions"].push(mark);
-      if (mark.kind === "name") person.isNamed = true;
+      if (mark.isName) person.isNamed = true;
     }
     for (const person of people) {
       person.isMain = person.type === "person" && Boolean(person.isNamed) && person.mentions.length > 1;

@@ -5,8 +5,8 @@ import { bisect, shortened } from "./dom.js";
 const TITLE_LETTERS = 60;
 
 export class Contents {
-  constructor(select, texts, screen) {
-    Object.assign(this, { select, screen });
+  constructor(select, texts, { screen, note }) {
+    Object.assign(this, { select, screen, note });
     const isFolder = texts.length > 1;
     this.entries = texts.flatMap((text) => {
       const heading = { at: text.offset, title: text.title, text, isDocument: true };
@@ -32,11 +32,12 @@ export class Contents {
     return this.select.hidden ? "" : this.entries[this.indexAt(position)].title;
   }
 
-  follow() {
+  follow(position) {
     // The last entries may be too short to reach the top of the screen, and one that was chosen stays so while it shows.
     const box = this.asked?.getBoundingClientRect();
-    if (box && box.top >= this.screen.top - 1 && box.top < innerHeight && this.screen.isAtEnd) return;
-    this.select.selectedIndex = this.indexAt(this.screen.position);
+    if (box && box.top >= this.screen.top - 1 && box.top < innerHeight && this.screen.isAtEnd && !this.note.here)
+      return;
+    this.select.selectedIndex = this.indexAt(position);
   }
 
   go(index) {
@@ -45,6 +46,7 @@ export class Contents {
     const { parts } = this.screen;
     this.asked = entry.isDocument ? entry.text.section : parts[bisect(parts, ({ at }) => at <= entry.at) - 1].element;
     this.select.selectedIndex = index;
+    this.note.select(null);
     this.screen.scrollTo(this.asked, "start");
   }
 

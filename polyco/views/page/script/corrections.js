@@ -1,7 +1,7 @@
-// What each correction does, and the file that holds them. Both follow docs/corrections.md, as polyco/corrections.py
+// What each correction does, and the file that holds them. Both follow docs/corrections.md, as polyco/corrections
 // does. A step is one entry of that file: `at` is a mark, and `to` is a mention, a name or null.
 
-import { bisect } from "./dom.js";
+import { bisect, tally } from "./dom.js";
 
 const FORMAT_VERSION = 2;
 const [TEXT_LETTERS, BEFORE_LETTERS] = [60, 40];
@@ -12,66 +12,84 @@ const quoteAround = ({ text, start }) => {
 };
 
 const give = (marks, entity) => {
-  for (const mark of marks) Object.assign(mark, { entity, isCorrected: true });
+  for (const mark of marks) if (mark.entity !== entity) Object.assign(mark, { entity, isCorrected: true });
 };
 
+const mentionsOf = (text, entity) => text.mentions.filter((mark) => mark.entity === entity);
+
+const hasName = (text, entity) => mentionsOf(text, entity).some((mark) => mark.isName);
+
 const replaceEntity = (text, entity, heir) => {
-  const own = [...text.mentions, ...text.quotes].filter((mark) => mark.entity === entity);
-  give(own, heir);
+  give([...mentionsOf(text, entity), ...text.quotes.filter((quote) => quote.entity === entity)], heir);
   for (const quote of text.quotes) if (quote.hearer === entity) quote.hearer = heir;
 };
 
-const ACTIONS = {
-  "move mention": ({ at }, to) => give([at], to),
-  "move quotation": ({ at }, to) => {
-    const { entity: speaker, text } = at;
-    const inside = (kind, entity) =>
-      text.mentions.filter((mark) => mark.kind === kind && mark.entity === entity && quoteAround(mark) === at);
-    const [own, hearers] = [inside("I", speaker), inside("you", to)];
-    give([at], to);
-    if (!to) return;
-    if (speaker) give(own, to);
-    if (to !== at.hearer) return;
+const moveQuotation = ({ at }, to) => {
+  const { entity: speaker, text } = at;
+  const inside = text.mentions.filter((mark) => mark.entity && at.start <= mark.start && mark.start < at.end);
+  // With no speaker, the "I" was an entity of its own.
+  const isSpeaker = ({ entity }) => (speaker ? entity === speaker : !hasName(text, entity));
+  const own = inside.filter((mark) => mark.kind === "I" && isSpeaker(mark));
+  if (to && to === at.hearer) {
+    const heard = inside.filter((mark) => mark.kind === "you" && mark.entity === to);
+    give(heard, speaker);
     at.hearer = speaker;
-    if (speaker) give(hearers, speaker);
+  }
+  give([at, ...own], to);
+};
+
+const narrate = ({ at: { text, entity } }) => {
+  const told = text.mentions.filter((mark) => mark.kind === "I" && mark.entity && !quoteAround(mark));
+  const nameless = [...new Set(told.map((mark) => mark.entity))].filter((other) => !hasName(text, other));
+  give(told, entity);
+  for (const other of nameless) replaceEntity(text, other, entity);
+};
+
+const ACTIONS = {
+  "move mention": ({ at, to: target }, to) => {
+    give([at], to);
+    at.isName = at.kind === "name" || (typeof target === "string" && !hasName(at.text, to));
   },
+  "move quotation": moveQuotation,
   join: ({ at }, to) => replaceEntity(at.text, at.entity, to),
-  rename: ({ at, name }) => Object.assign(at.entity, { name }),
-  "no person": ({ at }) => replaceEntity(at.text, at.entity, null),
-  narrator: ({ at: { text, entity } }) => {
-    const told = text.mentions.filter((mark) => mark.kind === "I" && mark.entity && !quoteAround(mark));
-    const named = new Set(text.mentions.filter((mark) => mark.kind === "name").map((mark) => mark.entity));
-    for (const other of new Set(told.map((mark) => mark.entity))) {
-      if (other !== entity && !named.has(other)) replaceEntity(text, other, entity);
-    }
-    give(
-      told.filter((mark) => mark.entity !== entity),
-      entity,
-    );
+  rename: ({ at, name }) => {
+    at.entity.name = name;
+    at.isName ||= !hasName(at.text, at.entity);
   },
+  "no person": ({ at }) => replaceEntity(at.text, at.entity, null),
+  narrator: narrate,
 };
 
 const targetOf = (step) => {
   const { at, to } = step;
   if (typeof to !== "string") return to?.entity ?? null;
-  const bearer = [...at.text.mentions, ...at.text.quotes].find((mark) => mark.entity?.name === to);
-  if (bearer) return bearer.entity;
+  const bearers = [...at.text.mentions, ...at.text.quotes].map((mark) => mark.entity).filter((x) => x?.name === to);
+  if (bearers.length) return tally(bearers)[0][0];
   // The step keeps whom it made, so that they stay the same person when the steps are applied again.
   step.made ??= { gender: "unknown", type: "person" };
   at.text.entities.push(Object.assign(step.made, { name: to }));
   return step.made;
 };
 
+/** Someone who has lost every mention is gone, and nobody speaks to themselves. */
+const tidy = (text) => {
+  const present = new Set(text.mentions.map((mark) => mark.entity));
+  for (const { entity } of text.quotes) if (entity && !entity.found) present.add(entity);
+  for (const quote of text.quotes) {
+    if (!present.has(quote.entity)) give([quote], null);
+    if (!present.has(quote.hearer) || quote.hearer === quote.entity) quote.hearer = null;
+  }
+};
+
 export const applyCorrections = (texts, steps) => {
   for (const text of texts) {
     text.entities = text.found.map((entity) => Object.assign(entity, { name: entity.found }));
     for (const mark of [...text.mentions, ...text.quotes]) {
-      mark.entity = mark.found;
-      mark.hearer = mark.foundHearer;
-      mark.isCorrected = false;
+      Object.assign(mark, { entity: mark.found, hearer: mark.foundHearer, isName: mark.foundName, isCorrected: false });
     }
   }
   for (const step of steps) ACTIONS[step.action](step, targetOf(step));
+  for (const text of new Set(steps.map((step) => step.at.text))) tidy(text);
 };
 
 /** The mention that stands for a person in a text. A name is the likeliest to be theirs in a later run too. */

@@ -49,7 +49,7 @@ export class Reader {
     this.screen = new ReadingArea(texts, this.find(".panel"));
     this.note = new Note(root, this.screen, (mark) => this.noteButtons(mark));
     this.tour = new Tour(this.screen, this.note, this.find(".status"));
-    this.contents = new Contents(this.find(".contents"), texts, this.screen);
+    this.contents = new Contents(this.find(".contents"), texts, this.tour);
     this.editor = new Editor(root, this.book, (entity) => this.refresh(entity));
     // `marksNow` gives the tour's marks again after a correction.
     Object.assign(this, { chosen: null, lamp: lamp(), marksNow: () => [] });
@@ -78,6 +78,7 @@ export class Reader {
     };
     list.onpointerover = ({ target }) => this.light(target.closest(".person")?.person);
     list.onpointerleave = () => this.light();
+    this.find("main").addEventListener("focusin", () => this.follow());
     slider.onchange = () => this.slide(slider);
     addEventListener("scroll", ({ target }) => target.contains?.(root) && this.follow(), { capture: true });
   }
@@ -226,7 +227,7 @@ export class Reader {
     const slider = this.find(".track input");
     this.slidTo = Math.round((position * STRIP_BINS) / this.book.length);
     slider.value = this.slidTo;
-    this.contents.follow();
+    this.contents.follow(position);
   }
 
   /** Goes to the mark nearest to the slider, among those in the direction that it moved. */

@@ -24,8 +24,8 @@ export class Tour {
     if (!mark) return;
     if (scroll) this.screen.reveal(mark);
     mark.element.tabIndex = -1;
-    if (focus) mark.element.focus({ preventScroll: true });
     this.note.select(mark);
+    if (focus) mark.element.focus({ preventScroll: true });
     this.report();
   }
 

@@ -28,7 +28,9 @@ def firefox(tmp_path):
     program = shutil.which("firefox-esr")
     if not program:
         pytest.skip("needs firefox-esr on PATH")
-    (tmp_path / "user.js").write_text('user_pref("marionette.port", 0);')
+    # Any free port; and with no proxy and no names, Firefox's own services stay offline.
+    settings = {"marionette.port": 0, "network.proxy.type": 0, "network.dns.disabled": True}
+    (tmp_path / "user.js").write_text("".join(f'user_pref("{x}", {json.dumps(y)});' for x, y in settings.items()))
     port, deadline = tmp_path / "MarionetteActivePort", time.monotonic() + 120
     process = subprocess.Popen([program, "--headless", "--marionette", "--profile", tmp_path])
     try:
