@@ -20,7 +20,7 @@ from training.workspace import ROOT, SEED, Workspace
 _REPEATS = 5
 # Runs on two cores cannot share one, so only their number evens out the host's load.
 _WORKER_TURNS = 15
-_BOOK_WORDS, _NOVEL_WORDS = 500_000, 100_000
+_BOOK_WORDS, _NOVEL_WORDS, _SAMPLE_WORDS = 500_000, 100_000, 5000
 
 
 class _Runs:
@@ -122,8 +122,22 @@ def _scaling(workspace: Workspace, runs: _Runs, sets: dict[str, list[str]]) -> I
         _, seconds, memory = runs.polyco([" ".join(text)])
         yield [f"{name}, against its first tenth", f"{_spread(ratios, 1)} the time; {seconds:.1f} s, {memory:.0f} MB"]
     if "accurate" in workspace.systems:
-        slow = runs.polyco([" ".join(words[:_NOVEL_WORDS])], "--system", "accurate")
-        yield [f"`accurate` on {_NOVEL_WORDS:,} words, two cores", f"{slow.wall:.0f} s, {slow.memory:.0f} MB"]
+        yield from _accurate(runs, snippets[:1], words)
+
+
+def _accurate(runs: _Runs, one: list[str], words: list[str]) -> Iterator[list[object]]:
+    """The device "cpu:0" is PyTorch's, with the weights unrounded."""
+
+    def on(device: str) -> Callable[..., Cost]:
+        return lambda texts, repeats=1: runs.polyco(texts, "--system", "accurate", "--device", device, repeats=repeats)
+
+    paths, sample = (on("cpu:0"), on("cpu")), [" ".join(words[:_SAMPLE_WORDS])]
+    theirs, ours = (path(one, _REPEATS).cpu for path in paths)
+    yield ["`accurate`: CPU seconds to the first result", f"{ours:.1f}; {theirs:.1f} on PyTorch"]
+    theirs, ours = (_SAMPLE_WORDS / x for x in on_one_core(*(_beyond_start(path, sample, one) for path in paths)))
+    yield ["`accurate`: words a CPU second", f"{ours:,.0f}; {theirs:,.0f} on PyTorch"]
+    whole = on("cpu")([" ".join(words[:_NOVEL_WORDS])])
+    yield [f"`accurate` on {_NOVEL_WORDS:,} words", f"{whole.cpu:.0f} CPU seconds, {whole.memory:.0f} MB"]
 
 
 def _odd_texts() -> Iterator[tuple[str, str]]:

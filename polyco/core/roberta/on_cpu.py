@@ -76,8 +76,8 @@ def _weights(pretrained: Pretrained) -> rounding.Weights:
     from safetensors import safe_open
 
     path = pretrained.path(WEIGHTS)
-    if not path.exists():
-        # Such as a pytorch_model.bin, which only PyTorch reads.
+    # Only PyTorch reads a pytorch_model.bin, and NumPy has no bfloat16.
+    if not path.exists() or "bfloat16" in map(pretrained.config.get, ("dtype", "torch_dtype")):
         tensors = torch_model(pretrained).state_dict()
         return lambda name: tensors[name].numpy()
 

@@ -23,7 +23,7 @@ def torch_model(pretrained: Pretrained) -> Any:
         import transformers
     except ImportError as error:
         raise InputError(
-            f"a device other than 'cpu', or an encoder without a {WEIGHTS}, needs PyTorch; "
+            f"a device other than 'cpu', or an encoder without a {WEIGHTS} in float32 or float16, needs PyTorch; "
             'in a clone: pip install ".[accurate]"'
         ) from error
     transformers.logging.set_verbosity_error()

@@ -3,14 +3,15 @@
 The numbers are those of the fields and types in onnx.proto.
 """
 
+import struct
 from collections.abc import Sequence
 
 import numpy as np
 
 _TYPES = {"float32": 1, "int8": 3, "int64": 7}
-_INTEGER, _INTEGERS = 2, 7
+_FLOAT, _INTEGER, _INTEGERS = 1, 2, 7
 _IR_VERSION, _OPERATOR_SETS = 8, {"": 17, "com.microsoft": 1}
-Attribute = int | list[int]
+Attribute = float | int | list[int]
 
 
 class Graph:
@@ -49,6 +50,8 @@ class Graph:
 
 
 def _attribute(value: Attribute) -> bytes:
+    if isinstance(value, float):
+        return _field(2, value) + _field(20, _FLOAT)
     if isinstance(value, int):
         return _field(3, value) + _field(20, _INTEGER)
     return b"".join(_field(8, x) for x in value) + _field(20, _INTEGERS)
@@ -58,7 +61,9 @@ def _declared(name: str, kind: str) -> bytes:
     return _field(1, name) + _field(2, _field(1, _field(1, _TYPES[kind])))
 
 
-def _field(number: int, value: int | str | bytes) -> bytes:
+def _field(number: int, value: float | int | str | bytes) -> bytes:
+    if isinstance(value, float):
+        return _varint(number << 3 | 5) + struct.pack("<f", value)
     if isinstance(value, int):
         return _varint(number << 3) + _varint(value)
     data = value.encode() if isinstance(value, str) else value

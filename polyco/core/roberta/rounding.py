@@ -80,7 +80,8 @@ class _Builder:
     def _normalise(self, name: str, states: str) -> str:
         """Returns `name`, under which the result is in `normalised`."""
         gain, bias = (self._weights(f"{name}.LayerNorm.{x}") for x in ("weight", "bias"))
-        self.normalised[name] = self.graph.add("LayerNormalization", states, gain, bias)
+        epsilon = float(self._config["layer_norm_eps"])
+        self.normalised[name] = self.graph.add("LayerNormalization", states, gain, bias, epsilon=epsilon)
         return name
 
     def _evened_linear(self, norm: str, *names: str) -> str:
