@@ -13,7 +13,7 @@ import numpy as np
 from sklearn.cluster import KMeans, MiniBatchKMeans
 
 from polyco.text.lexicon import Entry, fold, word_key
-from training.papers.teacher import load_teacher
+from training.core.syntax import spacy_pipeline
 from training.wikipedia.articles import Wikipedia, listed_titles
 from training.wikipedia.pages import bare_title
 from training.workspace import SEED, Workspace, progress
@@ -101,7 +101,7 @@ def _lower_case_use(workspace: Workspace) -> Column:
 
 def _word_classes(workspace: Workspace) -> dict[str, Column]:
     """Cluster the teacher's word vectors. The classes let small models generalise to unseen words."""
-    vocabulary = load_teacher(workspace.teacher).vocab if workspace.teacher else None
+    vocabulary = spacy_pipeline(workspace.teacher).vocab if workspace.teacher else None
     if vocabulary is None or not len(vocabulary.vectors):
         return {}
     vectors = np.asarray(vocabulary.vectors.data)

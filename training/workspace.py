@@ -1,5 +1,6 @@
 """Where a training run reads and writes, and how much it does."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
@@ -7,9 +8,10 @@ from typing import TypeVar
 
 from tqdm import tqdm
 
+from polyco.atomic import atomic_file
 from polyco.core.transformer import device_errors
 from polyco.errors import InputError
-from polyco.model.bundle import Bundle, Part, seal, write_part
+from polyco.model.bundle import MANIFEST, Bundle, Part, seal, write_part
 from polyco.model.crf import Crf
 from polyco.settings import SYSTEMS
 from polyco.text.lexicon import Lexicon
@@ -22,8 +24,9 @@ Item = TypeVar("Item")
 
 
 def default_corpora() -> Path:
-    shared = ROOT.parent / "shared" / "corpora"
-    return shared if shared.is_dir() else ROOT / "corpora" / "data"
+    """Where `training.fetch` puts them, unless it has not been run and several clones share a copy."""
+    fetched, shared = ROOT / "corpora" / "data", ROOT.parent / "shared" / "corpora"
+    return shared if shared.is_dir() and not fetched.is_dir() else fetched
 
 
 def progress(items: Iterable[Item], label: str, total: int | None = None) -> Iterable[Item]:
@@ -45,7 +48,9 @@ class Workspace:
     systems: tuple[str, ...] = SYSTEMS
 
     def __post_init__(self) -> None:
-        """A wrong device must not wait to be found until the hour of stages that need none is over."""
+        if self.teacher and (fetched := self.corpora / "teachers" / self.teacher).is_dir():
+            object.__setattr__(self, "teacher", str(fetched))
+        # A wrong device must not wait to be found until the hour of stages that need none is over.
         if self.has_gpu:
             import torch
 
@@ -71,9 +76,22 @@ class Workspace:
         return quick if self.quick else full
 
     def save(self, name: str, part: Part) -> None:
+        """Parts that another run made keep that run's credits, for as long as they are in the bundle."""
         write_part(self.out, name, part)
-        has_grec = (self.corpora / "grec/train/key").exists()
-        seal(self.out, used_sources(has_grec, self.encoder) + users_sources(self.labelled))
+        has_drafts = name == "fast" and not (self.has_gpu and self.encoder)
+        used = used_sources(
+            self.corpora, dumps=self.dumps, teacher=self.teacher, encoder=self.encoder, has_drafts=has_drafts
+        )
+        record = self.work / "credits.json"
+        by_part = json.loads(record.read_bytes()) if record.exists() else {}
+        by_part[name] = used + users_sources(self.labelled)
+        manifest = self.out / MANIFEST
+        inherited = json.loads(manifest.read_bytes())["sources"] if manifest.exists() else []
+        parts = [path.stem for path in sorted(self.out.glob("*.npz"))]
+        by_part = {part: by_part.get(part, inherited) for part in parts}
+        with atomic_file(record) as stream:
+            stream.write(json.dumps(by_part).encode())
+        seal(self.out, list({credit["name"]: credit for part in parts for credit in by_part[part]}.values()))
 
     def part(self, name: str) -> Part:
         return Bundle(self.out).load(name, dict)

@@ -37,6 +37,21 @@ def test_labels_come_from_links_types_and_short_forms(model, tmp_path):
     ).split()
 
 
+def test_gums_development_articles_are_held_out(tmp_path):
+    page = "<page><title>{}</title><revision><text>A life.</text></revision></page>"
+    (tmp_path / "dump.xml").write_text(
+        f"<mediawiki>{page.format('Zoë Marsh')}{page.format('Graz')}</mediawiki>", "utf-8"
+    )
+    for folder in ("lexicons", "gum/dev"):
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "lexicons/title-types.tsv.gz").write_bytes(gzip.compress(b""))
+    for name, address in (("bio", "wikipedia.org/wiki/Zo%C3%AB_Marsh"), ("voyage", "wikivoyage.org/wiki/Graz")):
+        (tmp_path / f"gum/dev/{name}.conllu").write_text(f"# newdoc\n# meta::sourceURL = https://en.{address}\n")
+    workspace = Workspace(tmp_path, tmp_path, tmp_path, quick=True, dumps=(tmp_path / "dump.xml",))
+    articles.run(workspace)
+    assert [article.title for article in articles.Wikipedia(workspace).articles()] == ["Graz"]
+
+
 def test_users_columns_and_datasets(tmp_path):
     import datasets
 

@@ -7,16 +7,20 @@ import io
 import json
 import threading
 import zipfile
+from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 from click.testing import CliRunner
 
+from polyco.errors import InputError
 from polyco.formats.wiki.mediawiki import read_pages
 from polyco.papers.loaded_model import Model
-from training import gold
+from training import gold, needs
+from training.__main__ import STAGES
 from training.fetch import addresses, gum, litbank, wikipedia
 from training.fetch.__main__ import main
 from training.fetch.alignment import Alignment
@@ -117,6 +121,7 @@ def publications():
         addresses.REDOCRED: "[]",
         addresses.WIKIGOLD: "Ann I-PER\n",
         addresses.WIKIPEDIA: dump(),
+        addresses.TEACHER: zipped({"en_core_web_lg/en_core_web_lg-3.8.0/config.cfg": "[nlp]"}),
     }
     files |= {addresses.GAP.format(split): GAP for split in ("development", "validation", "test")}
     files |= {addresses.NLTK_DATA.format(name): zipped({"README": name}) for name in ("wordnet", "wordnet_ic")}
@@ -199,6 +204,16 @@ def test_training_reads_what_is_fetched(publishers, tmp_path):
     assert [(x["name"], x["gender"]) for x in read_table(workspace, "famous-people")] == [("Ann Lee", "female")]
     assert list(listed_titles(workspace)) == [("Acme", "ORG"), ("Ann Lee", "PERS"), ("Oslo", "LOC")]
     assert gzip.decompress(workspace.corpus("redocred/dev_revised.json.gz").read_bytes()) == b"[]"
+
+
+def test_a_whole_run_lacks_no_corpus_after_a_fetch(publishers, tmp_path):
+    workspace = Workspace(publishers.corpora, tmp_path, tmp_path)
+    with pytest.raises(InputError, match="training.fetch gap litbank gum tne first-names .* wikipedia --corpora"):
+        needs.verify(workspace, list(STAGES))
+    publishers.fetch()
+    needs.verify(workspace, list(STAGES))
+    teacher = replace(workspace, teacher="en_core_web_lg").teacher
+    assert Path(teacher, "config.cfg").read_text() == "[nlp]"
 
 
 def test_held_out_and_non_commercial_texts_are_never_asked_for(publishers):
@@ -298,7 +313,7 @@ def test_a_run_records_checksums_that_hold_the_next_to_the_same_files(publishers
 
 def test_the_known_checksums_are_checked(publishers):
     publishers.checksums = KNOWN_CHECKSUMS
-    assert publishers.fetch("gap", "redocred", "wikigold", status=1).count("has the SHA-256") == 3
+    assert publishers.fetch("gap", "redocred", "wikigold", "teacher", status=1).count("has the SHA-256") == 4
 
 
 def test_a_missing_file_stops_only_its_corpus_and_a_rerun_gets_only_that(publishers):
@@ -329,6 +344,7 @@ def test_a_download_that_breaks_off_is_not_kept(publishers):
         ("gum", addresses.GUM.format("dep/GUM_bio_dev.conllu")),
         ("litbank", addresses.LITBANK_BOOK.format("2_story")),
         ("famous-people", addresses.PANTHEON),
+        ("teacher", addresses.TEACHER),
     ],
 )
 def test_a_page_in_place_of_the_data_leaves_nothing_half_made(publishers, name, address):

@@ -38,6 +38,10 @@ WIKIGOLD = _github(
     "data/wikigold/CONLL-format/data/wikigold.conll.txt",
 )
 
+TEACHER = (
+    "https://github.com/explosion/spacy-models/releases/download/"
+    "en_core_web_lg-3.8.0/en_core_web_lg-3.8.0-py3-none-any.whl"
+)
 # The DOI of one file of Pantheon 1.0.
 PANTHEON = "https://dataverse.harvard.edu/api/access/datafile/:persistentId?persistentId=doi:10.7910/DVN/28201/VEG34D"
 # These two publishers keep no old versions.

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from zipfile import BadZipFile
 
 from polyco.errors import InputError
-from training.fetch import addresses, gum, lexicons, litbank, tne, wikipedia
+from training.fetch import addresses, gum, lexicons, litbank, teacher, tne, wikipedia
 from training.fetch.downloads import Downloads
 from training.fetch.layout import write_gzipped
 
@@ -54,6 +54,7 @@ CORPORA = {
     "redocred": Corpus(("redocred/dev_revised.json.gz",), _redocred),
     "wikigold": _as_published({"wikigold/wikigold.conll.txt": addresses.WIKIGOLD}),
     "wikipedia": Corpus(("wikipedia/sample.xml.bz2",), wikipedia.fetch),
+    "teacher": Corpus((teacher.PLACE,), teacher.fetch),
 }
 
 

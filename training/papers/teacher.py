@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from joblib import Parallel, delayed
 
-from polyco.errors import InputError
 from polyco.model.features import Sequences, code
 from polyco.text.lexicon import Lexicon
+from training.core.syntax import spacy_pipeline
 from training.gum import read_treebank
 from training.wikipedia.articles import Wikipedia
 from training.workspace import SEED, Workspace, progress
@@ -34,17 +34,6 @@ class Taught(NamedTuple):
     depths: list[int]
     lefts: list[int]
     rights: list[int]
-
-
-def load_teacher(name: str) -> Any:
-    try:
-        import spacy
-
-        return spacy.load(name, exclude=["ner", "lemmatizer", "attribute_ruler", "senter"])
-    except (ImportError, OSError) as error:
-        raise InputError(
-            f"cannot load the teacher {name!r}: install spaCy and that pipeline, or pass --teacher none"
-        ) from error
 
 
 def run(workspace: Workspace) -> None:
@@ -93,7 +82,7 @@ def _sample(workspace: Workspace) -> Iterator[list[str]]:
 def _teach(teacher: str, sentences: list[list[str]]) -> list[Taught]:
     from spacy.tokens import Doc
 
-    nlp = load_teacher(teacher)
+    nlp = spacy_pipeline(teacher)
     docs = (Doc(nlp.vocab, words, sent_starts=[True] + [False] * (len(words) - 1)) for words in sentences)
     return [
         Taught(

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import json
+import re
 import sqlite3
 from collections.abc import Iterator
 from functools import lru_cache
@@ -21,6 +22,7 @@ from training.wikipedia.pages import title_key, type_of_page
 from training.workspace import SEED, Workspace, progress
 
 _LIST_TYPES = {"person": "PERS", "organisation": "ORG", "place": "LOC"}
+_GUM_SOURCE = re.compile(r"^# meta::sourceURL = \S*wikipedia\.org/wiki/(\S+)", re.MULTILINE)
 _SCHEMA = """
 CREATE TABLE articles (position INTEGER, dump TEXT, title TEXT, type TEXT, text TEXT, markup TEXT);
 CREATE TABLE pages (title TEXT PRIMARY KEY, type TEXT);
@@ -116,8 +118,10 @@ def _clean(page: Page) -> tuple[Page, str | None, str, str]:
 
 
 def _held_out_titles(workspace: Workspace) -> set[str]:
-    """GREC's and GAP validation's texts come from Wikipedia too, and must not be trained on from there."""
+    """GREC's texts, GAP validation's and some of GUM's development split are Wikipedia's, and must not be learned."""
     titles = {path.stem for path in workspace.corpora.glob("grec/**/*.xml")}
     for path in workspace.corpora.glob("gap/gap-validation.tsv"):
         titles.update(line.rpartition("/wiki/")[2] for line in path.read_text(encoding="utf-8").splitlines())
+    for path in workspace.corpora.glob("gum/dev/*.conllu"):
+        titles.update(_GUM_SOURCE.findall(path.read_text(encoding="utf-8")))
     return {title_key(unquote(title)) for title in titles}
