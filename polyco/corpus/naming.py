@@ -51,18 +51,16 @@ def container_for(format_name: str, asked: str | None, out: str | None, suffix: 
     return container
 
 
-def gives_own_kind(source: Source, out: str | None, suffix: str, is_alone: bool) -> bool:
-    """Whether edits go back into a file like the source, when the output is one file or stream and not a folder."""
-    kind = KINDS[source.format]
-    if source.format == "pdf" or not is_alone and out:
-        return False
-    return suffix in kind.suffixes or not kind.is_binary and not suffix
+def asks_for_own_kind(source: Source, suffix: str) -> bool:
+    """An output with no suffix, such as a terminal, takes any kind that is made of text."""
+    kind = KINDS.get(source.format)
+    return kind is not None and (suffix in kind.suffixes or not (suffix or kind.is_binary))
 
 
-def refuse_other_kind(source: Source, out: str | None, suffix: str) -> None:
-    """For an output that is not of the source's own kind, and so is no Word file, mail or the like."""
+def refuse_other_kind(source: Source, out: str | None, suffix: str, is_edited: bool) -> None:
+    """For an output that will not be of the source's own kind. Edited plain text may go by any name that text can."""
     promised = FORMAT_BY_SUFFIX.get(suffix, "text")
-    if KINDS[promised].is_binary or promised not in ("text", "markdown") and source.format in _WITH_MARKUP:
+    if KINDS[promised].is_binary or is_edited and {promised, source.format} <= _WITH_MARKUP:
         raise InputError(
             f"{out}: a {suffix} file is only written from one {suffix} file, by --format pseudonymised or resolved; "
             "give -o another name, or a folder"

@@ -68,18 +68,19 @@ def plan(
         container = naming.container_for(name, records, out, suffix)
         per_document = name == "grec" and source.format not in ("grec", "text")
         is_edited = name in EDITING_FORMATS and not container
-        own_kind = is_edited and source.format in DOCUMENT_FORMATS
-        if out and (is_into_folder or not (is_one_file or naming.names_a_file(suffix, name, container))):
+        is_mirrored = is_into_folder or not (is_one_file or naming.names_a_file(suffix, name, container))
+        may_be_own_kind = is_edited and source.format in DOCUMENT_FORMATS
+        is_asked_for = (is_one_file or out is None) and naming.asks_for_own_kind(source, suffix)
+        if not (may_be_own_kind and is_asked_for):
+            naming.refuse_other_kind(source, out, suffix, is_edited)
+        own_kind = may_be_own_kind and (is_asked_for or bool(out) and is_mirrored)
+        if out is None:
+            target, per_document = None, False
+        elif is_mirrored:
             ending = "" if per_document else naming.ending_of(name, container)
             target = Path(out, prefix, naming.own_name(source) if own_kind else f"{source.stem}{ending}")
         else:
-            target, per_document = (
-                out and Path(out) or None,
-                bool(out) and per_document and Path(out or "").suffix != ".xml",
-            )
-            own_kind = own_kind and naming.gives_own_kind(source, out, suffix, is_one_file)
-        if not own_kind and (is_edited or suffix in (".docx", ".epub")) and target == Path(out or ""):
-            naming.refuse_other_kind(source, out, suffix)
+            target, per_document = Path(out), per_document and Path(out).suffix != ".xml"
         routes.append(Route(source, name, target, per_document, container, fields, own_kind))
     _refuse_idle_fields(routes, fields)
     _refuse_clashes(routes, out)

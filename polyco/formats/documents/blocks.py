@@ -13,6 +13,7 @@ class Block:
 
     depth: int = 0
     heading: int = 0
+    row: object = None
     pieces: list[Piece] = field(default_factory=list)
     code: list[Span] = field(default_factory=list)
     ids: list[str] = field(default_factory=list)
@@ -23,6 +24,8 @@ def show(blocks: Iterable[Block], reading: Reading) -> list[Span]:
     for block in blocks:
         start, end = reading.paragraph(block.pieces)
         spans.append((start, end))
+        if block.row:
+            reading.extend_row(block.row, (start, end))
         if block.heading:
             reading.headings.append((block.heading, Chapter(start, " ".join(text_of(block.pieces).split()))))
         if not reading.everything:

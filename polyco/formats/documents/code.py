@@ -15,8 +15,17 @@ BLANK_PNG = bytes.fromhex(
     "89504e470d0a1a0a0000000d49484452000000010000000108000000003a7e9b550000000a49444154789c63b8030000de00"
     "dd5de1c9560000000049454e44ae426082"
 )
-# "Georgia" and "black" name nobody here.
-FONTS_AND_COLOURS = re.compile(r"(?<![\w-])(?:mso-[\w-]*?)?(?:font|color|background|border)[\w-]*\s*:[^;{}()]*", re.I)
+# The language's own words name nobody, though people are called Max, Li, Black and Georgia.
+KEYWORD_ATTRIBUTES = frozenset(
+    "face color bgcolor align valign lang xml:lang type media-type rel charset media sizes http-equiv dir".split()
+)
+# In a style sheet that leaves comments, addresses, strings other than fonts' names, classes and ids.
+FREE_TEXT_IN_STYLE = re.compile(
+    r"""font[\w-]{0,20}\s*+:(?:&\w+;|[^;{}])*+ | \#[\da-f]{3,8}\b | /\*(.*?)(?:\*/|\Z) | url\(([^)]*+)
+    | "([^"\n]*+)" | '([^'\n]*+)' | [.\#]([^\W\d][\w-]*+)""",
+    re.IGNORECASE | re.DOTALL | re.VERBOSE,
+)
+_LINK_PARTS = re.compile(r"""[/#"']""")
 _BLANK_ADDRESS = f"data:image/png;base64,{b64encode(BLANK_PNG).decode()}"
 _EMBEDDED_FILE = re.compile(
     r"data:([\w.+/-]*)(?:;[\w=.-]+)*;base64,[\w+/=%]*(?:\s+[\w+/=%]{20,}|\s+[\w+/]*=+(?![\"'\w]))*"
@@ -63,7 +72,14 @@ def without_embedded_files(piece: Piece, reading: Reading) -> Iterator[Piece]:
     return between(piece, _EMBEDDED_FILE)
 
 
+def hide_link(link: Piece, reading: Reading) -> None:
+    """Each step of a path is read apart, so that it changes as the file or id of that name does."""
+    for whole in without_embedded_files(link, reading):
+        for part in [whole] if ":" in whole.text or "&#" in whole.text else between(whole, _LINK_PARTS):
+            reading.hide(as_code(part), "code")
+
+
 def hide_style(piece: Piece, reading: Reading) -> None:
-    for part in without_embedded_files(piece, reading):
-        for rest in between(part, FONTS_AND_COLOURS):
-            reading.hide(as_code(rest), "code")
+    for found in FREE_TEXT_IN_STYLE.finditer(piece.text):
+        if found.lastindex:
+            hide_link(piece.cut(*found.span(found.lastindex)), reading)

@@ -10,9 +10,9 @@ from polyco.document import Chapter
 from polyco.errors import InputError
 from polyco.formats.documents.archive import Archive, Element, attribute, local, target_of
 from polyco.formats.documents.blocks import show
-from polyco.formats.documents.code import BLANK_PNG, hide_style
+from polyco.formats.documents.code import BLANK_PNG, hide_link, hide_style
 from polyco.formats.documents.reading import Reading
-from polyco.formats.documents.web_page import blocks_of, hide_link, source_of
+from polyco.formats.documents.web_page import blocks_of, source_of
 
 _CONTAINER, _ENCRYPTION = "META-INF/container.xml", "META-INF/encryption.xml"
 _PAGE_TYPES = ("application/xhtml+xml", "text/html")

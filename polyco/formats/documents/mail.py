@@ -13,11 +13,10 @@ from polyco.document import Span
 from polyco.errors import InputError
 from polyco.formats.binary import described
 from polyco.formats.documents.blocks import Block, joined, show
-from polyco.formats.documents.mail_headers import Headers
+from polyco.formats.documents.mail_headers import Headers, text_in
 from polyco.formats.documents.reading import Piece, Reading, Slot
 from polyco.formats.documents.replies import Writer, find_turns
 from polyco.formats.documents.web_page import as_browsers_read, blocks_of
-from polyco.formats.text import decode
 
 _TEXT_TYPES = ("text/plain", "text/html", "text/markdown", "text/csv")
 _LOCKED_TYPES = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime")
@@ -64,7 +63,7 @@ class _Reader:
             self._parts(part, writer, original)
         elif kind == "message/rfc822" and not is_encoded:
             self.message(part.get_payload(0))
-        elif kind in _TEXT_TYPES and (source := self._source(part)):
+        elif kind in _TEXT_TYPES and (source := self._source(part, parent is None)):
             blocks = blocks_of(source, reading) if kind == "text/html" else _plain_blocks(source, part)
             if original:
                 reading.copy(joined(blocks), original)
@@ -88,17 +87,17 @@ class _Reader:
             if part.get_content_subtype() == "alternative" and not original and reading.length > start:
                 original = start, reading.length
 
-    def _source(self, part: Any) -> Slot | None:
+    def _source(self, part: Any, is_whole_message: bool) -> Slot | None:
         """None for an attachment that claims to be text, and is not."""
         content, declared = part.get_payload(decode=True), as_browsers_read(part.get_content_charset(""))
         self._refuse_damage(part)
         try:
-            text = decode(content, self._reading.name, declared)
+            text = text_in(content, declared, self._reading)
         except InputError:
             if part.is_attachment():
                 return None
-            text = decode(content, self._reading.name, self._reading.encoding)
-        return self._reading.slot(text, partial(_store_text, part))
+            raise
+        return self._reading.slot(text, partial(_store_text, part, is_whole_message))
 
     def _refuse_damage(self, part: Any) -> None:
         if any(isinstance(defect, _DAMAGE) for defect in part.defects):
@@ -122,7 +121,9 @@ def _plain_blocks(source: Slot, part: Any) -> list[Block]:
     return [block for block in blocks if block.pieces]
 
 
-def _store_text(part: Any, text: str) -> None:
+def _store_text(part: Any, is_whole_message: bool, text: str) -> None:
+    if is_whole_message and "mime-version" not in part:
+        part["MIME-Version"] = "1.0"
     was_base64 = str(part.get("content-transfer-encoding", "")).lower() == "base64"
     encoded = EmailMessage(part.policy)
     encoded.set_content(text, cte="base64" if was_base64 else None if text.isascii() else "quoted-printable")

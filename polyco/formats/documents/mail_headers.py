@@ -8,9 +8,11 @@ from functools import partial
 from typing import Any
 
 from polyco.document import Span
+from polyco.errors import InputError
 from polyco.formats.documents.code import as_code, in_code
 from polyco.formats.documents.reading import Piece, Reading
 from polyco.formats.documents.replies import Writer
+from polyco.formats.text import decode
 
 _SHOWN = ("from", "to", "cc", "bcc")
 _ADDRESSES = (*_SHOWN, "reply-to", "sender")
@@ -18,7 +20,8 @@ _PROSE = ("subject", "thread-topic", "comments", "keywords", "organization", "co
 _IDENTIFIERS = ("message-id", "in-reply-to", "references", "content-id", "content-location")
 _WITH_FILE_NAME = {"content-type": "name", "content-disposition": "filename"}
 _FIXED = ("date", "mime-version", "content-transfer-encoding", "content-language", "importance", "x-priority")
-_ONE_ADDRESS = re.compile(r"[\w.+'-]+@[\w.-]+", re.ASCII)
+_ONE_ADDRESS = re.compile(r"[\w.+'=/%&-]+@[\w.-]+", re.ASCII)
+_QUOTED = re.compile(r'"[^"]*"')
 # RFC 2606 keeps this domain for addresses that must not work.
 _NO_DOMAIN = "example.invalid"
 
@@ -26,7 +29,7 @@ _NO_DOMAIN = "example.invalid"
 class Headers:
     def __init__(self, part: Any, reading: Reading) -> None:
         self._part, self._reading = part, reading
-        self._raw = [(key, "".join(value.splitlines())) for key, value in part.raw_items()]
+        self._raw = [(key, _unfolded(value, reading)) for key, value in part.raw_items()]
 
     def show(self) -> Writer | None:
         """Adds the lines that a mail program shows, and gives the sender with the one recipient."""
@@ -92,7 +95,8 @@ class Headers:
     def _mailboxes(self, index: int) -> list[tuple[Piece, Piece]]:
         """Each name and address, or nothing if the header is not a plain list of them."""
         raw, boxes, surname = self._raw[index][1], [], ""
-        for name, address in getaddresses([raw.replace(";", ",").rstrip(", ")]) if ":" not in raw else ():
+        is_group = ":" in _QUOTED.sub("", raw)
+        for name, address in () if is_group else getaddresses([raw.replace(";", ",").rstrip(", ")]):
             if "@" in address:
                 boxes.append([_decoded(f"{surname}, {name}" if surname else name).strip("'\" "), _decoded(address)])
             # Some programs leave out the quotation marks of "Harrow, Ines".
@@ -126,6 +130,20 @@ class Headers:
         for key, old in headers:
             self._part.set_raw(key, value if key.lower() == name and earlier == 0 else old)
             earlier -= key.lower() == name
+
+
+def _unfolded(raw: str, reading: Reading) -> str:
+    """Bytes that no one encoded for mail are left to us by the parser."""
+    line = "".join(raw.splitlines())
+    return line if line.isascii() else text_in(line.encode("ascii", "surrogateescape"), "utf-8", reading)
+
+
+def text_in(content: bytes, declared: str, reading: Reading) -> str:
+    """--encoding is for a message that states none, or a wrong one."""
+    try:
+        return decode(content, reading.name, declared)
+    except InputError:
+        return decode(content, reading.name, reading.encoding)
 
 
 def _decoded(raw: str) -> str:

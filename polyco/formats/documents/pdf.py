@@ -15,7 +15,7 @@ import pypdfium2.raw as pdfium_c
 from polyco.document import Chapter
 from polyco.errors import InputError
 from polyco.formats.binary import described
-from polyco.formats.documents.pdf_lines import Line, paragraphs, without_running_heads
+from polyco.formats.documents.pdf_lines import Line, paragraphs, with_footnotes_last, without_running_heads
 from polyco.formats.documents.reading import Reading
 
 # PDFium is not safe in threads.
@@ -46,7 +46,7 @@ def read(data: bytes, reading: Reading) -> None:
     if not any(pages) and not notes:
         raise InputError(f"{name}: a PDF with no text in it, such as a scan; run OCR on it first")
     body, heads = without_running_heads(pages)
-    found = [*paragraphs(body), *((len(pages), text) for text in [*notes, *heads])]
+    found = [*paragraphs(with_footnotes_last(body)), *((len(pages), text) for text in [*notes, *heads])]
     source = reading.slot("\n\n".join(text for _, text in found), lambda _: None)
     starts: dict[int | None, list[tuple[int, str]]] = {}
     for page, text in found:

@@ -11,8 +11,10 @@ from typing import NamedTuple
 _MARGIN, _NARROWEST_COLUMN, _INDENT = 0.12, 0.2, 0.012
 # Space between paragraphs adds a third of a line or more, and a heading is a size or two above the text.
 _WIDE_GAP, _OTHER_SIZE = 1.3, 1.15
+# Notes are set in 10 points under a text of 11 or 12.
+_FOOTNOTE_SIZE = 0.93
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
-_OPENS_ITEM = re.compile(r"[•◦▪–*-] |\(?\d{1,3}[.)] |[A-Z][\w.'’-]*(?: [A-Z][\w.'’-]*){0,3}: ")
+_OPENS_ITEM = re.compile(r"[•◦▪–*-] |\(?\d{1,3}[.)] |[^\W\d][\w.'’-]*(?: [A-Z][\w.'’-]*){0,3}: ")
 _SENTENCE_ENDS = tuple(".!?:\"”’')]")
 _WORD = re.compile(r"\w+(?:-\w+)*")
 _LAST_WORD = re.compile(r"(?<!\w)(\w+)[-\xad]$")
@@ -44,6 +46,19 @@ def without_running_heads(pages: Sequence[Sequence[Line]]) -> tuple[list[Line], 
     lines = [line for page in pages for line in page if line not in numbers]
     once = {mark(line): line.text for line in reversed(lines) if line in heads}
     return [line for line in lines if line not in heads], list(reversed(once.values()))
+
+
+def with_footnotes_last(lines: Sequence[Line]) -> list[Line]:
+    """The small print at the foot of a page would cut the sentence that runs on to the next."""
+    body, notes = [], []
+    small = median(line.height for line in lines) * _FOOTNOTE_SIZE if lines else 0
+    for _, group in groupby(lines, lambda line: line.page):
+        page = list(group)
+        end = max((index + 1 for index, line in enumerate(page) if line.height >= small), default=len(page))
+        end = end if end == len(page) or page[end].bottom < 0.5 else len(page)
+        body += page[:end]
+        notes += page[end:]
+    return body + notes
 
 
 def paragraphs(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
@@ -79,13 +94,13 @@ def _right_edges(page: list[Line]) -> list[float]:
 
 def _is_new_paragraph(last: Line, line: Line, step: float, edge: float) -> bool:
     has_ended, drop = last.text.endswith(_SENTENCE_ENDS), last.bottom - line.bottom
-    if not has_ended and line.text[0].islower() or _LAST_WORD.search(last.text):
-        return False
-    if line.page == last.page and abs(drop) < last.height / 2:
+    if _LAST_WORD.search(last.text) or line.page == last.page and abs(drop) < last.height / 2:
         return False
     is_below = line.page == last.page and drop > 0
     if is_below and drop > _WIDE_GAP * step * last.height:
         return True
+    if not has_ended and line.text[0].islower() and (edge - last.right < _NARROWEST_COLUMN or not is_below):
+        return False
     if max(last.height, line.height) > _OTHER_SIZE * min(last.height, line.height):
         return True
     if has_ended and (is_below and line.left - last.left > _INDENT or _OPENS_ITEM.match(line.text)):

@@ -10,7 +10,8 @@ from polyco.document import Chapter, Span, Turn
 from polyco.views.edits import Edit
 
 Escape = Callable[[str], str]
-_LETTER_OR_NUMBER = re.compile(r"[^\W\d_]|\d{3}")
+# A letter, or enough digits for a telephone number.
+_MAY_IDENTIFY = re.compile(r"[^\W\d_]|(?:\d\W{0,2}){7}")
 _WORD = re.compile(r"\w+")
 
 
@@ -60,6 +61,8 @@ def text_of(pieces: Iterable[Piece]) -> str:
 
 def decoded(piece: Piece, codes: re.Pattern[str], decode: Callable[[str], str]) -> list[Piece]:
     """A piece cut at each match of `codes`, which reads as `decode` has it."""
+    if not codes.search(piece.text):
+        return [piece]
     text, slot, offset, _, escape = piece
     pieces, position = [], 0
     for code in codes.finditer(text):
@@ -90,6 +93,8 @@ class Reading:
         self.chapters: list[Chapter] = []
         self.headings: list[tuple[int, Chapter]] = []
         self.skipped: list[Span] = []
+        # By whatever tells a table's row from the others.
+        self.rows: dict[object, Span] = {}
         self.names: list[Span] = []
         self.unsearchable: list[str] = []
         # Each takes out something that cannot be searched, or that would give a name away.
@@ -134,6 +139,9 @@ class Reading:
         self.end_paragraph()
         return span
 
+    def extend_row(self, row: object, span: Span) -> None:
+        self.rows[row] = self.rows.get(row, span)[0], span[1]
+
     def repeat(self, pieces: Sequence[Piece], offset: int) -> None:
         """The text at `offset` stands in these places too, and they change with it."""
         self._repeats.append((offset, pieces))
@@ -164,7 +172,7 @@ class Reading:
             key = text_of(pieces), role
             if key in placed:
                 self.repeat(pieces, placed[key])
-            elif _LETTER_OR_NUMBER.search(key[0]):
+            elif _MAY_IDENTIFY.search(key[0]):
                 span = self.paragraph(pieces)
                 placed[key] = span[0]
                 {"name": self.names, "code": self.skipped}.get(role, []).append(span)

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 
 from lxml import etree
 
-from polyco.formats.documents.code import FONTS_AND_COLOURS
+from polyco.formats.documents.code import FREE_TEXT_IN_STYLE, KEYWORD_ATTRIBUTES
 
 _PAGES = (".html", ".htm", ".xhtml")
 _CUES = (".vtt", ".srt")
@@ -31,14 +31,13 @@ _STYLE_ELEMENTS = frozenset("style pStyle rStyle tblStyle basedOn next link".spl
 _KEYWORD = re.compile(r"[a-z][A-Za-z0-9]*|[\dA-F.{}-]*|https?://(?:schemas\.|purl\.|www\.(?:w3|idpf)\.org).*")
 _FREE_VALUES = frozenset("alias tag default listEntry docVar".split())
 _FREE_ATTRIBUTES = frozenset("author name descr title alt tooltip anchor userId".split())
-_PAGE_KEYWORDS = frozenset("face color bgcolor align valign lang xml:lang type media-type rel charset".split())
 _MAIL_KEYWORDS = ("date", "mime-version", "content-transfer-encoding")
 
 
 def strings_in(data: bytes, suffix: str) -> Iterator[tuple[str, str]]:
     """Each string of a file that polyco wrote, with its place: a zip file's member, a mail's header or part, or "".
 
-    Words that markup has cut up come joined too. The names of fonts, colours and built-in styles are not given.
+    Words that markup has cut up come joined too. A format's own words, such as fonts and styles, are not given.
     """
     for place, text in dict.fromkeys(_strings(data, suffix.lower(), "")):
         plain = _SCRIPT_CODE.sub(lambda code: chr(int(code[1], 16)), unquote(html.unescape(text)))
@@ -79,8 +78,14 @@ def _file_strings(data: bytes, suffix: str) -> Iterator[str]:
     elif suffix in _CUES:
         yield from _TAG.findall(text)
         yield " ".join(_TAG.sub("", _TIMING.sub("", text)).split())
+    elif suffix in (".md", ".markdown"):
+        yield re.sub(r"[*\\]", "", text)
     else:
-        yield FONTS_AND_COLOURS.sub("", text) if suffix == ".css" else text
+        yield _in_style(text) if suffix == ".css" else text
+
+
+def _in_style(style: str) -> str:
+    return "\n".join(found[found.lastindex] for found in FREE_TEXT_IN_STYLE.finditer(style) if found.lastindex)
 
 
 def _name(tag: Any) -> str:
@@ -130,14 +135,14 @@ class _Page(HTMLParser):
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self.handle_endtag(tag)
         for key, value in attrs:
-            if value and key not in _PAGE_KEYWORDS and not key.startswith("xmlns"):
-                self.strings.append(FONTS_AND_COLOURS.sub("", value) if key == "style" else value)
+            if value and key not in KEYWORD_ATTRIBUTES and not key.startswith("xmlns"):
+                self.strings.append(_in_style(value) if key == "style" else value)
 
     def handle_endtag(self, tag: str) -> None:
         self._text.append("" if tag in _INLINE else "\n")
 
     def handle_data(self, data: str) -> None:
-        self._text.append(FONTS_AND_COLOURS.sub("", data) if self.cdata_elem == "style" else data)  # type: ignore[attr-defined]
+        self._text.append(_in_style(data) if self.cdata_elem == "style" else data)  # type: ignore[attr-defined]
 
     def handle_comment(self, data: str) -> None:
         self.strings += _Page(data).strings if "<" in data and "<!--" not in data else [data]

@@ -17,8 +17,8 @@ from polyco.formats.documents.reading import Piece, Reading, Slot, decoded, text
 _TIME = r"((?:\d+:)?\d+:\d+(?:[.,]\d+)?)"
 _TIMING = re.compile(rf"(?<![^\r\n])[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}([^\r\n]*)(?:\r\n|\r|\n)?")
 _LINE = re.compile(r"[^\r\n]+")
-_CUE = re.compile(r"(?:[^\r\n]+(?:\r\n|\r|\n|\Z))*")
-_NEXT_NUMBER = re.compile(r"(?<![^\r\n])\d+\s*\Z")
+_NEXT_IDENTIFIER = re.compile(r"(?:(?<![^\r\n])\d+|(?:\r?\n\r?\n|\r\r|\A\r?\n)[^\r\n]+)[ \t]*[\r\n]{1,2}(?<!\n\n)\Z")
+_NOTE = re.compile(r"(?:\n\r?\n|\r\r|\A\r?\n)(?:NOTE|STYLE|REGION)\s")
 _TAG = re.compile(r"<v(?:\.[^\s>]*)?[ \t]+(?P<voice>[^>]*[^\s>])[ \t]*>|</?[a-zA-Z\d][^<>]*>|\{\\[^{}]*\}")
 _ONLY_FORMATTING = re.compile(r"</?\w>|<v\s+|<[\d:.]+>|</?font.*", re.IGNORECASE)
 _BETWEEN_NOTES = re.compile(r"\n\s*\n|\bWEBVTT\b|\bNOTE\b")
@@ -33,11 +33,11 @@ _PAUSE_SECONDS = 2
 
 
 class _Line(NamedTuple):
-    """What one voice says on one line. `pause` is the seconds since the last cue."""
+    """What one voice says on one line. `pause` is the seconds since the last cue, on a cue's first line."""
 
     pieces: list[Piece]
     voice: list[Piece]
-    pause: float
+    pause: float | None
 
 
 def read(data: bytes, reading: Reading) -> None:
@@ -52,7 +52,7 @@ def read(data: bytes, reading: Reading) -> None:
     for timing, following in pairwise([*timings, None]):
         assert timing
         rest = source.piece(timing.end(), following.start() if following else None)
-        words = _words_of(rest.text, is_vtt)
+        words = _words_of(rest.text, following is None)
         reading.hide(as_code(source.piece(*timing.span(3))), "code")
         _hide_notes(rest.cut(len(words), len(rest.text)), reading)
         cue = reading.slot(words, partial(_store_cue, source, timing.end(), words))
@@ -61,13 +61,10 @@ def read(data: bytes, reading: Reading) -> None:
     _Transcript(reading, lines, is_rolling=bool(_WORD_TIME.search(source.value))).write()
 
 
-def _words_of(rest: str, is_vtt: bool) -> str:
-    """A cue ends at a blank line. SRT has no notes, so there it goes on to the next cue's number."""
-    cue = _CUE.match(rest)
-    if is_vtt and cue:
-        return cue[0].rstrip()
-    before_number = _NEXT_NUMBER.sub("", rest) if rest.strip().count("\n") or rest[:1] in "\r\n" else rest
-    return before_number.rstrip()
+def _words_of(rest: str, is_last: bool) -> str:
+    """A blank line should end a cue, but in edited files more words follow one."""
+    ends = (_NOTE.search(rest), None if is_last else _NEXT_IDENTIFIER.search(rest))
+    return rest[: min((end.start() for end in ends if end), default=None)].rstrip()
 
 
 def _seconds(time: str) -> float:
@@ -89,7 +86,7 @@ def _hide_notes(piece: Piece, reading: Reading) -> None:
             reading.hide(decoded(block, _ENTITY, html.unescape), "prose" if " " in block.text.strip() else "code")
 
 
-def _lines(cue: Slot, pause: float, is_vtt: bool, reading: Reading) -> Iterator[_Line]:
+def _lines(cue: Slot, pause: float | None, is_vtt: bool, reading: Reading) -> Iterator[_Line]:
     def read_part(start: int, end: int) -> list[Piece]:
         escape = partial(html.escape, quote=False) if is_vtt else str
         return decoded(cue.piece(start, end, escape), _ENTITY, html.unescape)
@@ -106,7 +103,7 @@ def _lines(cue: Slot, pause: float, is_vtt: bool, reading: Reading) -> Iterator[
             if not _ONLY_FORMATTING.fullmatch(outside.text):
                 reading.hide(as_code(outside), "code")
         yield _Line(pieces + read_part(position, line.end()), voice, pause)
-        pause = 0
+        pause = None
 
 
 class _Transcript:
@@ -118,6 +115,8 @@ class _Transcript:
         labels = (_label(text_of(line.pieces)) for line in self._lines if not line.voice)
         self._labels = Counter(label["name"] for label in labels if label)
         self._has_voices = any(line.voice for line in self._lines)
+        openings = [line for line in self._lines if line.pause is not None]
+        self._is_voice_usual = 2 * sum(bool(line.voice) for line in openings) > len(openings)
         self._speaker: Span | None = None
         self._name = ""
         self._turn_start = -1
@@ -134,7 +133,7 @@ class _Transcript:
             if self._is_rolling and text == last and self._turn_start >= 0:
                 reading.repeat(pieces, last_offset)
                 continue
-            if self._turn_start >= 0 and line.pause >= _PAUSE_SECONDS and last.endswith(_SENTENCE_ENDS):
+            if self._turn_start >= 0 and (line.pause or 0) >= _PAUSE_SECONDS and last.endswith(_SENTENCE_ENDS):
                 reading.end_paragraph()
             elif self._turn_start >= 0 or self._speaker:
                 reading.add([Piece(" ")])
@@ -153,7 +152,7 @@ class _Transcript:
             if label["remark"]:
                 self._reading.hide(_within(pieces, *label.span("remark")), "prose")
             return _within(pieces, label.end(), len(text))
-        elif mark:
+        elif mark or self._is_voice_usual and line.pause is not None:
             self._end_turn()
         return _within(pieces, mark.end(), len(text)) if mark else pieces
 

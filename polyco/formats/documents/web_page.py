@@ -10,7 +10,14 @@ from functools import partial
 from typing import NamedTuple
 
 from polyco.formats.documents.blocks import Block, show
-from polyco.formats.documents.code import as_code, between, hide_style, without_embedded_files
+from polyco.formats.documents.code import (
+    KEYWORD_ATTRIBUTES,
+    as_code,
+    between,
+    hide_link,
+    hide_style,
+    without_embedded_files,
+)
 from polyco.formats.documents.reading import Piece, Reading, Slot, decoded
 from polyco.formats.text import decode
 
@@ -28,7 +35,8 @@ _SPACES = " \t\r\n\f"
 _DECLARED = re.compile(rb"""<(?:meta[^>]*charset|\?xml[^>]*encoding)\s*=\s*["']?([\w-]+)""", re.IGNORECASE)
 _DECLARED_WITHIN = 2048
 _UNSEEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_LINK_PARTS = re.compile("[/#]")
+_NOTE_NUMBER = re.compile(r"\d{1,3}")
+_WHITE_SPACE = re.compile(r"\s+")
 _BLOCKS = frozenset(
     "address article aside blockquote body button caption center dd details div dl dt fieldset figcaption figure "
     "footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table td text "
@@ -38,7 +46,6 @@ _EMPTY = frozenset("area base br col embed hr img input link meta param source t
 _ENDS_ITS_SIBLING = frozenset(("p", "li", "dd", "dt", "td", "th", "tr", "option"))
 _RAW = {tag: re.compile(rf"</{tag}\b|\Z", re.IGNORECASE) for tag in ("script", "style", "title")}
 _PROSE_ATTRIBUTES = frozenset("alt title content value placeholder label summary aria-label abbr srcdoc".split())
-_KEYWORD_ATTRIBUTES = frozenset("face color bgcolor align valign lang xml:lang type rel charset".split())
 _AUTHOR = re.compile(r"(?:dc\.|dcterms\.)?(?:author|creator)", re.IGNORECASE)
 
 
@@ -74,18 +81,13 @@ def blocks_of(source: Slot, reading: Reading) -> list[Block]:
     return _Scanner(source, reading).scan()
 
 
-def hide_link(link: Piece, reading: Reading) -> None:
-    """Each step of a path is read apart, so that it changes as the file or id of that name does."""
-    for part in [link] if ":" in link.text else between(link, _LINK_PARTS):
-        reading.hide(as_code(part), "code")
-
-
 class _Open(NamedTuple):
     """An element that is not closed yet, with what holds for all that is inside it."""
 
     tag: str = ""
     depth: int = 0
     heading: int = 0
+    row: object = None
     is_hidden: bool = False
     is_code: bool = False
     keeps_spaces: bool = False
@@ -137,6 +139,7 @@ class _Scanner:
             tag,
             depth=outer.depth + (tag == "blockquote"),
             heading=int(tag[1]) if tag in _BLOCKS and tag[1:].isdigit() else outer.heading,
+            row=object() if tag == "tr" else outer.row,
             is_hidden=outer.is_hidden or is_unseen or tag in ("template", "noscript", "desc", "metadata"),
             is_code=outer.is_code or tag in ("code", "kbd", "samp"),
             keeps_spaces=outer.keeps_spaces or tag in ("pre", "textarea"),
@@ -160,7 +163,7 @@ class _Scanner:
         self._block.ids += [values[key] for key in ("id", "name") if key in values]
         for match in found if self._reading.everything else ():
             key, group = match[1].lower(), match.lastindex or 1
-            if group == 1 or key in _KEYWORD_ATTRIBUTES or key.startswith("xmlns"):
+            if group == 1 or key in KEYWORD_ATTRIBUTES or key.startswith("xmlns"):
                 continue
             piece = self._source.piece(*match.span(group), _unquoted_value if match[4] else html.escape)
             if key == "style":
@@ -171,7 +174,8 @@ class _Scanner:
                     is_author = tag == "meta" and key == "content" and _AUTHOR.fullmatch(values.get("name", ""))
                     self._reading.hide(decoded(part, _CHARACTERS, _character), "name" if is_author else "prose")
                 else:
-                    hide_link(part, self._reading)
+                    for word in between(part, _WHITE_SPACE) if key == "class" else [part]:
+                        hide_link(word, self._reading)
         return values
 
     def _hide_raw(self, tag: str, piece: Piece, kind: str) -> None:
@@ -186,7 +190,8 @@ class _Scanner:
     def _hide_remark(self, piece: Piece, kind: str | None) -> None:
         """Word keeps a page's author and other properties as markup in a comment."""
         if kind == "declaration":
-            self._reading.hide(as_code(piece), "code")
+            is_standard = piece.text.lower().startswith(("doctype", "xml ")) and "[" not in piece.text
+            self._reading.hide([] if is_standard else as_code(piece), "code")
             return
         for tag in _ANY_TAG.finditer(piece.text):
             if "=" in tag[0]:
@@ -207,7 +212,10 @@ class _Scanner:
             self._gap = self._space(raw.cut(0, first))
         if first < last:
             codes = _CHARACTERS if state.keeps_spaces else _CHARACTERS_AND_SPACES
-            self._add(decoded(raw.cut(first, last), codes, _character))
+            pieces = decoded(raw.cut(first, last), codes, _character)
+            # In brackets a note's number is passed over, and is not taken for part of the word before it.
+            is_note = self._counts["sup"] and _NOTE_NUMBER.fullmatch(raw.text)
+            self._add([Piece("["), *pieces, Piece("]")] if is_note else pieces)
             self._gap = self._space(raw.cut(last, len(raw.text))) if last < len(raw.text) else None
 
     def _space(self, raw: Piece) -> Piece:
@@ -216,9 +224,10 @@ class _Scanner:
     def _add(self, pieces: list[Piece]) -> None:
         block, state = self._block, self._open[-1]
         if not block.pieces:
-            block.depth, block.heading = state.depth, state.heading
+            block.depth, block.heading, block.row = state.depth, state.heading, state.row
         elif self._gap:
-            pieces.insert(0, self._gap)
+            block.pieces.append(self._gap)
+            self._length += len(self._gap.text)
         block.pieces += pieces
         start = self._length
         self._length += sum(len(piece.text) for piece in pieces)

@@ -82,6 +82,8 @@ class _Reader:
                 start, end = reading.paragraph(pieces)
                 if paragraph in choices:
                     spans[choices[paragraph]] = spans.get(choices[paragraph], (start, end))[0], end
+                if (row := next(paragraph.iterancestors("{*}tr"), None)) is not None:
+                    reading.extend_row(row, (start, end))
                 style = self._style_names.get(attribute(paragraph.find("{*}pPr/{*}pStyle"), "val"), "")
                 if heading := _HEADING_STYLE.fullmatch(style):
                     reading.headings.append((int(heading[1]), Chapter(start, " ".join(text.split()))))
