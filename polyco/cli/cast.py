@@ -15,6 +15,7 @@ from polyco.cli.options import settings_from, system_options
 from polyco.cli.reporting import user_errors
 from polyco.document import Document
 from polyco.errors import InputError
+from polyco.formats.documents.kinds import KINDS
 from polyco.formats.readers import read_source, with_plain_text
 from polyco.formats.sources import Source, find_sources, is_folder
 from polyco.formats.tabular.json_lines import stored_entities, stored_quotes
@@ -100,7 +101,7 @@ def _sources(inputs: Sequence[str], outputs: list[Path], hints: Path | None) -> 
     for location in inputs:
         found = find_sources(location, None, _note_skipped)
         if is_folder(location):
-            if any(x.format == "text" and Path(x.name).resolve() in written for x in found):
+            if any(x.format in KINDS and Path(x.name).resolve() in written for x in found):
                 raise InputError(f"an output would overwrite a text in {location}; give it another name")
             found = [source for source in found if Path(source.name).resolve() not in own]
         sources += found

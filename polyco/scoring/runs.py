@@ -9,6 +9,7 @@ from typing import NamedTuple
 from polyco.document import Document
 from polyco.errors import InputError
 from polyco.formats.annotated import token_lines
+from polyco.formats.documents.kinds import KINDS
 from polyco.formats.readers import read_source
 from polyco.formats.sources import DELIMITED_FORMATS, find_sources, is_folder
 from polyco.formats.tabular import json_lines
@@ -37,7 +38,7 @@ class Run:
 def read_annotated(location: str, encoding: str, problems: list[str], is_response: bool = False) -> list[Filed]:
     found = []
     for source in find_sources(location):
-        if source.format in ("text", "mediawiki", *DELIMITED_FORMATS):
+        if source.format in (*KINDS, "mediawiki", *DELIMITED_FORMATS):
             if is_folder(location):
                 continue
             raise InputError(f"{source.name}: holds no annotations; expected GREC, JSON, CoNLL or CoNLL-U")
