@@ -93,12 +93,14 @@ class Register:
     _people: list[_Known] = field(default_factory=list)
     _by_full_name: dict[PersonName, set[int]] = field(default_factory=dict)
     _by_label: dict[tuple[object, str], list[int]] = field(default_factory=dict)
+    _answers: dict[tuple[object, str, str], int] = field(default_factory=dict)
 
     def number(self, name: str, aliases: Iterable[str], gender: str, hinted: bool, scope: object) -> int:
         """A shorter name, such as "Mr Lee", joins only the very same name within the same `scope`."""
         own = full_name(name)
         forms = set() if hinted else {form for form in map(full_name, (name, *aliases)) if form}
-        alike = self._by_label.setdefault(("hint" if hinted else scope, name), [])
+        label = ("hint" if hinted else scope, name)
+        alike = self._by_label.setdefault(label, [])
         # "George Bush" may be an alias of two people, so one side's shared name must be its fullest.
         sharing = {
             number
@@ -107,10 +109,13 @@ class Register:
             if form in (own, self._people[number].fullest)
         }
         fitting = [n for n in alike or sharing if hinted or {gender, self._people[n].gender} != {MALE, FEMALE}]
+        # Someone of unknown gender may fit a man and a woman. They are one more person, but only once.
+        if len(fitting) > 1 and self._answers.get((*label, gender)) in fitting:
+            fitting = [self._answers[*label, gender]]
         if len(fitting) != 1:
             fitting = [len(self._people)]
             self._people.append(_Known(own, gender))
-        (number,) = fitting
+        number = self._answers[*label, gender] = fitting[0]
         known = self._people[number]
         if known.gender == UNKNOWN:
             known.gender = gender

@@ -1,30 +1,60 @@
 """The first stage of pseudonymising: who is named in a document, and where. It wants recall."""
 
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from polyco.document import Document, Entity, Span
-from polyco.text.english import is_title, words
+from polyco.text.english import UNKNOWN, is_title, words
 from polyco.text.lexicon import PEOPLE
+from polyco.text.lexicon import PERSON as PERSON_NOUN
 from polyco.views import names
-from polyco.views.pseudonyms.likely_names import likely_names
-from polyco.views.pseudonyms.name_search import WORD, name_words
-from polyco.views.vocabulary import entry, is_ordinary
+from polyco.views.pseudonyms import contacts
+from polyco.views.pseudonyms.forms import ORGANISATION, PERSON, PLACE, WORD, form_of, initials_of, is_initials, plain
+from polyco.views.pseudonyms.likely_names import likely_names, names_in_fields, names_of_mailboxes
+from polyco.views.pseudonyms.name_search import code_spans, spelling_at
+from polyco.views.pseudonyms.roster import MAYBE_INITIALS
+from polyco.views.pseudonyms.spans import masked, merged, overlaps
+from polyco.views.pseudonyms.word_use import TITLES_THAT_ARE_NAMES, USUAL_SURNAME, title_before
+from polyco.views.vocabulary import entry, is_never_a_name, is_ordinary
 
-_TITLES_THAT_ARE_NAMES = words("king prince duke earl baron pope bishop abbot marshal sheikh sultan")
+Person = dict[str, Any]
+_CELL = re.compile(r"[^\t|]+")
+_LEADING_WORD = re.compile(r"([^\W\d_]++)[.,]?\s+(?=\w)")
+_TRAILING = re.compile(r"(?<=[a-z]{2})\d+$|\s+\d+$")
+_LAST_WORD = re.compile(r"\s+([^\W\d_]+)$")
+_CODE = re.compile(r"[A-Z]{0,3}[ -]?\d+")
+_ARTICLE = re.compile(r"^the\s+", re.IGNORECASE)
+_CAPITALS = re.compile(r"[A-Z](?<![^\W_][A-Z])[A-Z]{1,2}(?![^\W_])")
+_AS_A_LABEL = re.compile(r"(?: ?[(\[][\d:. ]+[)\]])? ?:|[ \t]+\d+:\d\d")
+# Labels of mail, forms and transcripts.
+_NO_INITIALS = words("re fw fwd cc bcc to ps nb id dob tel fax ref int res aob url all am pm ok gp no")
 
 
-def find_names(document: Document) -> dict[str, Any]:
-    """The text with its named people, as plain data that a worker can hand back."""
-    people = [_person(document.text, entity) for entity in document.entities if _has_personal_name(entity)]
-    people = [person for person in people if person["names"]]
-    found = {word for person in people for name in person["names"] for word in name_words(name)}
+def find_names(document: Document, things: bool = False) -> dict[str, Any]:
+    """The text with its named people, as plain data that a worker can hand back. `things` adds places and bodies."""
+    text, original = document.text, document.layout.extra
+    known = [(contact.start, contact.end) for contact in contacts.find_contacts(text)]
+    code = merged([*known, *code_spans(text), *document.layout.skipped])
+    stated = [*getattr(original, "names", ()), *(turn.speaker for turn in document.layout.turns or ())]
+    fields = list(names_in_fields(text, known))
+    # A name that a field holds whole may be tagged in pieces.
+    taken = merged([*code, *(span for span in (*stated, *fields) if "," in text[slice(*span)])])
+    people = [_tagged(text, entity, taken) for entity in document.entities if _has_personal_name(entity)]
+    for span in (*(span for span in stated if not overlaps(span, known)), *fields):
+        people.append(_person(text, _name_spans(text, [span], is_stated=True)))
     others = {name for x in document.entities if x.type not in ("person", "group") for name in names.spellings(x)}
-    for name, gender in dict.fromkeys(likely_names(f"{document.title}\n{document.text}")):
-        if not found.issuperset(name_words(name)) and name not in others:
-            people.append({"name": name, "names": [name], "gender": gender, "hinted": False, "spans": []})
-            found.update(name_words(name))
-    ordinary = sorted(word for word in found if is_ordinary(word))
-    return {"id": document.id, "title": document.title, "text": document.text, "people": people, "ordinary": ordinary}
+    found = {word for person in people for name in person["names"] for word in form_of(name).words}
+    likely = likely_names(f"{document.title}\n{masked(text, code, ';')}")
+    for name, gender in dict.fromkeys([*likely, *names_of_mailboxes(text, known)]):
+        if not found.issuperset(form_of(name).words) and name not in others:
+            people.append(_untagged(name) | {"gender": gender})
+            found.update(form_of(name).words)
+    people += _initials(text, [name for person in people for name in person["names"]])
+    people += _things(text, document.entities, code) if things else ()
+    people, skipped = [x for x in people if x["names"]], [list(span) for span in document.layout.skipped]
+    return {"id": document.id, "title": document.title, "text": text, "people": people, "code": skipped}
 
 
 def _has_personal_name(entity: Entity) -> bool:
@@ -34,22 +64,92 @@ def _has_personal_name(entity: Entity) -> bool:
     return entity.type == "person" and names.is_named(entity)
 
 
-def _person(text: str, entity: Entity) -> dict[str, Any]:
+def _tagged(text: str, entity: Entity, taken: Sequence[Span]) -> Person:
+    is_hinted = names.is_hinted(entity)
     found = (names.name_span(mention, entity) for mention in entity.mentions if mention.kind == "name")
-    spans = [names.without_titles(text, span) for span in found if span and not _is_bare_title(text, span)]
-    spelt = [" ".join(text[start:end].split()) for start, end in spans]
-    if names.is_hinted(entity):
-        spelt.append(entity.name[slice(*names.without_titles(entity.name, (0, len(entity.name))))])
-    return {
-        "name": entity.name,
-        "names": list(dict.fromkeys(spelt)),
-        "gender": entity.gender,
-        "hinted": names.is_hinted(entity),
-        "spans": [list(span) for span in spans],
-    }
+    spans = _name_spans(text, (span for span in found if span and not overlaps(span, taken)), is_hinted)
+    person = _person(text, spans) | {"gender": entity.gender, "hinted": is_hinted}
+    if is_hinted:
+        name = entity.name[slice(*names.without_titles(entity.name, (0, len(entity.name))))]
+        person |= {"name": name, "names": list(dict.fromkeys([name, *person["names"]]))}
+    return person
 
 
-def _is_bare_title(text: str, span: Span) -> bool:
-    """ "The Colonel" gives no name away."""
-    word = text[slice(*span)].lower()
-    return is_title(word) and word not in _TITLES_THAT_ARE_NAMES
+def _person(text: str, spans: Iterable[Span]) -> Person:
+    spans = list(spans)
+    spelt = list(dict.fromkeys(spelling_at(text, *span) for span in spans))
+    fullest = max(spelt, key=lambda name: (form_of(name).is_full, bool(form_of(name).title)), default="")
+    return _untagged(fullest) | {"names": spelt, "spans": [list(span) for span in spans]}
+
+
+def _untagged(name: str, kind: str = PERSON) -> Person:
+    return {"name": name, "names": [name], "kind": kind, "gender": UNKNOWN, "hinted": False, "spans": []}
+
+
+def _name_spans(text: str, spans: Iterable[Span], is_stated: bool) -> Iterator[Span]:
+    """Each without the words round it that are no name. One that `is_stated` to be a name needs less to show for it."""
+    for span in spans:
+        for cell in _CELL.finditer(text, *span):
+            start, end = names.without_titles(text, cell.span())
+            while (word := _LEADING_WORD.match(text, start, end)) and _is_role_or_opener(word[1]):
+                start, end = names.without_titles(text, (word.end(), end))
+            end -= len(number[0]) if (number := _TRAILING.search(text[start:end])) else 0
+            while (word := _LAST_WORD.search(text, start, end)) and _is_no_name(word[1]) and word.start() > start:
+                if not (is_never_a_name(word[1]) and not entry(word[1]).surname or " " in text[start : word.start()]):
+                    break
+                end = word.start()
+            if _is_name(text, start, end, is_stated):
+                yield start, end
+
+
+def _is_role_or_opener(word: str) -> bool:
+    """ "Nurse" and "Thanks"."""
+    return is_never_a_name(word) or _is_no_name(word) and entry(word).noun >= PERSON_NOUN
+
+
+def _is_no_name(word: str) -> bool:
+    return len(word) > 1 and is_ordinary(word) and not entry(word).first and entry(word).surname < USUAL_SURNAME
+
+
+def _is_name(text: str, start: int, end: int, is_stated: bool) -> bool:
+    """ "The Colonel", "Interviewer" and "P07" give no name away."""
+    name = text[start:end].strip()
+    if (
+        len(name) < 2
+        or _CODE.fullmatch(name)
+        or not WORD.search(name)
+        or name.lower() in _NO_INITIALS
+        and name.isupper()
+    ):
+        return False
+    if title_before(text, start) and not is_title(name.lower()):
+        return True
+    if is_title(name.lower()):
+        return name.lower() in TITLES_THAT_ARE_NAMES
+    return not all(map(is_never_a_name if is_stated else _is_no_name, WORD.findall(name)))
+
+
+def _initials(text: str, known: Iterable[str]) -> Iterator[Person]:
+    """Those that label a turn, and those of someone who is named here. A label that comes twice is somebody."""
+    theirs = {letters for name in known for letters in initials_of(form_of(name))}
+    labels, others = Counter[str](), dict[str, None]()
+    for word in _CAPITALS.finditer(text):
+        if not is_initials(word[0]) or word[0].lower() in _NO_INITIALS:
+            continue
+        line = text[max(word.start() - 16, 0) : word.start()].rpartition("\n")[2]
+        if _AS_A_LABEL.match(text, word.end()) and not WORD.search(line):
+            labels[word[0]] += 1
+        elif plain(word[0]) in theirs and (line.endswith("(") or not entry(word[0]).common):
+            others[word[0]] = None
+    for letters in (*labels, *others):
+        yield _untagged(letters, PERSON if labels[letters] > 1 and not is_ordinary(letters) else MAYBE_INITIALS)
+
+
+def _things(text: str, entities: Iterable[Entity], code: Sequence[Span]) -> Iterator[Person]:
+    for entity in (entity for entity in entities if entity.type in (ORGANISATION, PLACE)):
+        for mention in entity.mentions:
+            span = names.name_span(mention, entity) if mention.kind == "name" else None
+            if span and not overlaps(span, code) and not text[slice(*span)].islower():
+                name = _ARTICLE.sub("", " ".join(text[slice(*span)].split()))
+                if " " in name or not is_ordinary(name):
+                    yield _untagged(name, entity.type)

@@ -11,7 +11,7 @@ from polyco.document import Document
 from polyco.errors import InputError
 
 if TYPE_CHECKING:
-    from polyco.views.pseudonyms.stand_ins import Assignment
+    from polyco.views.pseudonyms.one_pass import Assignment
 
 STYLES = ("numbered", "invented")
 
@@ -47,7 +47,7 @@ class StandIns:
 
     def apply(self, found: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
         """A document's record, which holds no original name, and its part of the key, which does."""
-        from polyco.views.pseudonyms.stand_ins import Assignment
+        from polyco.views.pseudonyms.one_pass import Assignment
 
         if self._assignment is None or not self._options.across_run:
             self._assignment = Assignment(invented=self._options.style == "invented")

@@ -1,132 +1,307 @@
-"""Finds every trace of known names in a text: in any letter case, without accents, and inside addresses."""
+"""Finds every trace of known names in a text: in any letter case, without accents, and inside addresses.
+
+Each word of the text is looked up, so the time does not grow with the number of names.
+"""
 
 import re
-from collections.abc import Container, Iterable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, compress, count
 from typing import NamedTuple
 
-from polyco.text.english import GENERATIONS, HONOURS, NUMERALS, PARTICLES, words
-from polyco.text.lexicon import fold
+from polyco.document import Span
+from polyco.text.english import PARTICLES
+from polyco.views.pseudonyms import contacts
+from polyco.views.pseudonyms.escapes import Unescaped
+from polyco.views.pseudonyms.forms import NAME, PERSON, TOKEN, WORD, form_of, is_initials, plain, telling_words
+from polyco.views.pseudonyms.spans import merged, overlaps
+from polyco.views.pseudonyms.word_use import is_name_in_path, is_used_as_name, title_before
+from polyco.views.vocabulary import entry, is_ordinary
 
-WORD = re.compile(r"[^\W\d_]++(?:[\u0300-\u036f\u00ad\u200b-\u200d\u2060]++[^\W\d_]*+)*+")
-_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060"))
-_ADDRESS = re.compile(r"(?<![\w.+%-])(?:[\w.+%-]*+@[\w.-]*\w|(?:https?://|www\.)[^\s<>\"]+)|#\w+")
 # What may stand between two words of one name: spaces, a mark, initials and particles.
 _BETWEEN = re.compile(
-    r"""(?:["”]?(?:[ \u00a0]*+\r?\n)?[ \u00a0]*+["“]?|[-_.'’])"""
-    rf"(?:(?:[A-Z]\.?|{'|'.join(sorted(PARTICLES))})[ \u00a0'’_])*"
+    r"""(?:["”]?(?:[ \u00a0]*+\r?\n)?[ \u00a0]*+["“]?|[-_.+'’])"""
+    rf"(?:(?:[A-Z]\.?|(?i:{'|'.join(sorted(PARTICLES))}))[ \u00a0'’_-])*"
 )
-_INITIALS_BEFORE = re.compile(r"(?<![\w.])(?:[A-Z]\. ?)+$|\b[OD]['’]$")
+_IN_A_PHRASE = re.compile(r"[\W_]{0,4}")
+_BEFORE_A_NAME = re.compile(rf"(?<![\w.'’])(?:[A-Z]\. ?|[B-HJ-Z] |[OD]['’]|(?i:{'|'.join(sorted(PARTICLES))})[ -])+\Z")
+_AFTER_A_NAME = re.compile(r",? [JS]r\b| (?:[B-HJ-Z](?![\w'’-])|[AI](?=[.,:;\r\n]|\Z))")
+_REACH = 16
 _NEGATION = ("'t", "’t")
-_NO_NAME_ALONE = PARTICLES | NUMERALS | HONOURS | GENERATIONS.keys() | words("the and of mr mrs ms mx dr st")
+_CODE_MARK = re.compile(r"[_\\=/#.@](?:(?<=\w[_\\=])\w|(?<=\w\.)[a-z]{2}|(?<=[#@])\w|(?<=/)\w*+/)")
+_TO_A_SPACE = re.compile(r"\S*")
+_CAMEL_PART = re.compile(r"[A-ZÀ-Þ]+(?![a-zß-ÿ])|.[^A-ZÀ-Þ]*")
 _TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 # Shorter names turn up by chance inside the other words of an address.
-_SHORTEST_INSIDE, _SHORTEST_AT_AN_EDGE = 5, 3
+_SHORTEST_INSIDE, _SHORTEST_AT_AN_EDGE, _LONGEST_GLUED = 5, 3, 40
 
 
 class Hit(NamedTuple):
-    """`people` are the indices of those whose name it may be, the likeliest first."""
+    """`spelling` is the name as a roster would list it, to be read as one of this `kind`.
+
+    A hit that is not `sure` is an everyday word here, unless the tagger says otherwise. One that is `in_code` is
+    part of an address, a path or a longer word.
+    """
 
     start: int
     end: int
-    people: tuple[int, ...]
-    in_address: bool = False
+    spelling: str
+    kind: str = PERSON
+    sure: bool = True
+    in_code: bool = False
 
 
-@lru_cache(maxsize=100_000)
-def plain(word: str) -> str:
-    return fold(word.translate(_INVISIBLE))
+class _Piece(NamedTuple):
+    """A stretch that holds these `words` of names, as the roster spells them."""
 
-
-def name_words(name: str) -> list[str]:
-    """The words of a name that could give it away, folded."""
-    every = [word for word in map(plain, WORD.findall(name)) if len(word) > 1]
-    # "Al" and "Le" are particles only inside a name, or in lower case.
-    kept = {plain(word) for word in WORD.findall(name)[:1] if word.istitle() and plain(word) in PARTICLES}
-    return [word for word in every if word not in _NO_NAME_ALONE or word in kept]
+    start: int
+    end: int
+    words: tuple[str, ...]
 
 
 class NameSearch:
-    def __init__(self, people: Sequence[Iterable[str]], ordinary: Container[str]) -> None:
-        """`people` holds each one's names. An `ordinary` word, such as "will", is no name alone in lower case."""
-        self._ordinary = ordinary
-        self._holders: dict[str, tuple[int, ...]] = {}
+    def __init__(self, people: Iterable[Iterable[tuple[str, str]]]) -> None:
+        """`people` holds each one's spellings, with their kinds."""
+        self._holders: dict[str, set[int]] = {}
+        self._letters: list[set[str]] = []
+        self._called: set[str] = set()
+        self._spelt: dict[str, str] = {}
+        self._variants: dict[str, tuple[str, ...]] = {}
+        self._phrases: dict[tuple[str, ...], tuple[str, str] | None] = {}
+        self._read: dict[str, list[_Piece] | None] = {}
         for person, spellings in enumerate(people):
-            for word in {form for name in spellings for form in _forms(name)}:
-                self._holders[word] = (*self._holders.get(word, ()), person)
+            names = [x for x, kind in spellings if form_of(x, kind).shape == NAME or self.add_phrase(x, kind)]
+            self._add_names(person, names)
 
-    def __call__(self, text: str) -> list[Hit]:
-        """In text order. The words of one name make one hit."""
-        addresses = (
-            list(self._in_addresses(text)) if "@" in text or "#" in text or "/" in text or "www." in text else []
-        )
-        covered = {offset for hit in addresses for offset in range(hit.start, hit.end)}
-        runs: list[tuple[Hit, bool]] = []
-        for hit, is_sure in self._words(text):
-            if hit.start in covered:
+    def add_phrase(self, spelling: str, kind: str) -> None:
+        """A handle or a mailbox also counts without its "@", unless it is just a name or a word."""
+        shape = form_of(spelling, kind).shape
+        bare = spelling.lstrip("@").partition("@")[0] if shape in (contacts.ADDRESS, contacts.HANDLE) else spelling
+        tokens = tuple(map(plain, TOKEN.findall(bare)))
+        if bare != spelling and (bare.isdigit() or all(x in self._holders or _is_known(x) for x in tokens)):
+            return
+        for length in range(1, len(tokens)):
+            self._phrases.setdefault(tokens[:length], None)
+        self._phrases[tokens] = spelling, kind
+        self._read.clear()
+
+    def _add_names(self, person: int, names: list[str]) -> None:
+        forms = list(map(form_of, names))
+        surnames = {word for form in forms if form.is_full for word in form.words[1:]}
+        self._letters.append({x for form in forms for word in form.words for x in (word, word[0])})
+        for name, form in zip(names, forms):
+            words = telling_words(name)
+            if not form.title and plain(words[0]) not in surnames:
+                self._called.add(plain(words[0]))
+            for word in words:
+                self._holders.setdefault(plain(word), set()).add(person)
+                if plain(word) not in self._spelt or self._spelt[plain(word)].isupper():
+                    self._spelt[plain(word)] = word if is_initials(name) else word[0].upper() + word[1:].lower()
+                self._variants.setdefault(plain(word.lower().translate(_TRANSCRIBED)), (word,))
+            first, last = words[0], words[-1]
+            for pair in ((first, last), (first[0], last), (first, last[0])) if len(words) > 1 else ():
+                for glued in ("".join(pair), "".join(reversed(pair))):
+                    self._variants.setdefault(plain(glued), pair)
+
+    def __call__(
+        self, source: str, code: Sequence[Span] = (), *, is_path: bool = False, trust_capitals: bool = True
+    ) -> list[Hit]:
+        """In text order, with no overlaps. The words of one name make one hit. Every contact is one, known or not.
+
+        `code` are stretches that are not prose. In a path, even an everyday word in lower case is taken for a name.
+        """
+        unescaped = Unescaped(source)
+        text, parts = unescaped.text, TOKEN.split(unescaped.text)
+        starts = [0, *accumulate(map(len, parts))]
+        is_same = len(text) == len(source)
+        stated = [(0, len(text))] if is_path else [(unescaped.in_text(x), unescaped.in_text(y)) for x, y in code]
+        spans = merged([*code_spans(text), *stated])
+        for token in set(parts[1::2]).difference(self._read):
+            self._read[token] = self._pieces(token) or ([] if (plain(token),) in self._phrases else None)
+        hits = [Hit(*x[:2], contacts.spelling_of(text, x), x.kind) for x in contacts.find_contacts(text)]
+        hits = [hit for hit in hits if self.is_contact(hit.spelling, hit.kind)]
+        pieces = []
+        for index in compress(count(), map(self._is_of_note, parts)):
+            hits += self._phrase_at(text, parts, starts, index)
+            start = starts[index]
+            pieces += [_Piece(start + x.start, start + x.end, x.words) for x in self._read[parts[index]] or ()]
+        for word in (word for span in spans for word in WORD.finditer(text, *span)):
+            if not self._read.get(word[0]) and (inside := self._words_inside(word[0])):
+                pieces.append(_Piece(*word.span(), inside))
+        for run, holders in self._runs(text, sorted(piece for piece in pieces if not _is_negated(text, piece))):
+            start, end = run[0].start, run[-1].end
+            is_in_span = text[start:end].islower() if is_path else overlaps((start, end), spans)
+            in_code = is_in_span or _is_glued(text, start, end)
+            hits.append(self._name(text, run, holders, in_code, is_path, trust_capitals))
+        return [
+            hit if is_same else hit._replace(start=unescaped.in_source(hit.start), end=unescaped.in_source(hit.end))
+            for hit in apart(text, hits)
+        ]
+
+    def _is_of_note(self, token: str) -> bool:
+        return self._read.get(token) is not None
+
+    def is_contact(self, spelling: str, kind: str) -> bool:
+        """In "info@kovacs.example" it is the name that tells, and so it is in "@Ilse Kovács"."""
+        box, _, rest = spelling.partition("@")
+        if kind == contacts.ADDRESS:
+            return not (contacts.is_role(box) and self.name_within(rest))
+        return not (rest.istitle() and plain(rest) in self._holders)
+
+    def name_within(self, piece: str) -> str:
+        """The name that a mailbox or handle is made from, as in "i.kovacs82", or ""."""
+        words = []
+        for word in WORD.findall(piece):
+            found = [x for part in self._pieces(word) for x in part.words] or self._words_inside(word)
+            words += found or [word.upper()] * (len(word) == 1)
+        return " ".join(words) if any(len(word) > 1 for word in words) else ""
+
+    def _pieces(self, token: str) -> list[_Piece]:
+        """The name in "Lee", "the Lees", "Mueller", "jlee" and "JoLeeCV"."""
+        key = plain(token)
+        if key in self._holders:
+            spelt = self._spelt[key]
+            return [_Piece(0, len(token), (spelt,))] if token.isupper() or not spelt.isupper() else []
+        if key in self._variants and (len(self._variants[key]) == 1 or len(key) > 3 and not _is_known(token)):
+            return [_Piece(0, len(token), self._variants[key])]
+        if token[0].isupper() and key[-1:] == "s":
+            for stem in (token[:-1], token[:-2] if key[-2:] == "es" else ""):
+                is_name = len(stem) >= _SHORTEST_AT_AN_EDGE and plain(stem) in self._holders
+                if is_name and not is_ordinary(token) and self._pieces(stem):
+                    return self._pieces(stem)
+        if token[1:].islower() or token.isupper() or len(parts := list(_CAMEL_PART.finditer(token))) < 2:
+            return []
+        pieces = [_Piece(*x.span(), (self._spelt[plain(x[0])],)) for x in parts if plain(x[0]) in self._holders]
+        # Random letters, as in an id, make short parts.
+        is_telling = sum(piece.end - piece.start for piece in pieces) > _SHORTEST_AT_AN_EDGE
+        return pieces if is_telling and not _is_known(token) else []
+
+    def _words_inside(self, token: str) -> tuple[str, ...]:
+        """The longest name in a word such as "kovacslaw", with the initial of "ikovacs"."""
+        key = plain(token)
+        for length in range(len(key) - 1, _SHORTEST_AT_AN_EDGE - 1, -1) if len(key) <= _LONGEST_GLUED else ():
+            last = len(key) - length
+            for start in range(last + 1) if length >= _SHORTEST_INSIDE else (0, last):
+                name, rest = key[start : start + length], key[:start] + key[start + length :]
+                if name not in self._holders or len(rest) > 1 and (is_ordinary(name) or self._spelt[name].isupper()):
+                    continue
+                if _is_known(token):
+                    return ()
+                if len(rest) == 1 or rest in self._holders:
+                    return (rest.title(), self._spelt[name])[:: 1 if start else -1]
+                if length > _SHORTEST_AT_AN_EDGE or _is_known(rest):
+                    return (self._spelt[name],)
+        return ()
+
+    def _phrase_at(self, text: str, parts: list[str], starts: list[int], first: int) -> Iterator[Hit]:
+        tokens: tuple[str, ...] = (plain(parts[first]),)
+        for index in range(first, len(parts) - 1, 2):
+            if tokens not in self._phrases:
+                return
+            if found := self._phrases[tokens]:
+                start, end = starts[first], starts[index + 1]
+                is_prose = text[start:end].islower() and all(map(is_ordinary, tokens)) and not found[0].islower()
+                if not is_prose and (text[start:end].isupper() or not is_initials(found[0])):
+                    yield Hit(start, end, *found, in_code=_is_glued(text, start, end))
+            if index + 2 >= len(parts) or not _IN_A_PHRASE.fullmatch(parts[index + 1]):
+                return
+            tokens += (plain(parts[index + 2]),)
+
+    def _runs(self, text: str, pieces: list[_Piece]) -> Iterator[tuple[list[_Piece], set[int]]]:
+        """The pieces of each name, and the people who have all of its words."""
+        run: list[_Piece] = []
+        shared: set[int] = set()
+        for piece in pieces:
+            holders = self._holders[plain(max(piece.words, key=len))]
+            if run and _is_one_name(text, run, piece) and not shared.isdisjoint(holders):
+                run.append(piece)
+                shared = shared & holders
                 continue
-            last = runs[-1][0] if runs else None
-            shared = tuple(person for person in last.people if person in hit.people) if last else ()
-            if last and shared and _is_one_name(text, last, hit):
-                runs[-1] = Hit(last.start, hit.end, shared), True
-            else:
-                floor = max(last.end if last else 0, hit.start - 12)
-                initials = _INITIALS_BEFORE.search(text, floor, hit.start)
-                runs.append((hit._replace(start=initials.start()) if initials else hit, is_sure))
-        return sorted([*addresses, *(hit for hit, is_sure in runs if is_sure)])
+            if run:
+                yield run, shared
+            run, shared = [piece], holders
+        if run:
+            yield run, shared
 
-    def _words(self, text: str) -> Iterator[tuple[Hit, bool]]:
-        stems = {word: stem for word in set(WORD.findall(text)) if (stem := self._stem(word))}
-        for match in WORD.finditer(text) if stems else ():
-            if (stem := stems.get(match[0], "")) and not text.startswith(_NEGATION, match.end()):
-                is_sure = not match[0].islower() or plain(stem) not in self._ordinary
-                yield Hit(match.start(), match.start() + len(stem), self._holders[plain(stem)]), is_sure
+    def _name(
+        self, text: str, run: list[_Piece], holders: set[int], in_code: bool, is_path: bool, trust_capitals: bool
+    ) -> Hit:
+        start, end = run[0].start, run[-1].end
+        words = [word for piece in run for word in piece.words]
+        is_called = plain(words[0]) in self._called
+        if len(words) > 1:
+            sure = True
+        elif is_path:
+            sure = is_name_in_path(text, start, end, is_called)
+        elif in_code:
+            sure = is_called and len(words[0]) > 2 or not is_ordinary(text[start:end])
+        else:
+            sure = is_used_as_name(text, start, end, is_called, trust_capitals)
+        if in_code or is_path or any(plain(text[x.start : x.end]) != plain(x.words[0]) for x in run):
+            return Hit(start, end, " ".join(words), PERSON, sure, in_code)
+        before, after = _BEFORE_A_NAME.search(text, max(start - _REACH, 0), start), _AFTER_A_NAME.match(text, end)
+        if before and sure and self._belongs(before[0], holders):
+            start = before.start()
+        if after and not text[start].islower() and self._belongs(after[0], holders, besides=words[0][0].lower()):
+            end, sure = after.end(), True
+        return Hit(start, end, spelling_at(text, start, end), PERSON, sure)
 
-    def _stem(self, word: str) -> str:
-        """The name in "Lee", and in "the Lees"."""
-        if plain(word) in self._holders:
-            return word
-        if word[0].isupper() and word[-1] in "sS":
-            for stem in (word[:-1], word[:-2] if word[-2:].lower() == "es" else ""):
-                if len(stem) >= _SHORTEST_AT_AN_EDGE and plain(stem) in self._holders:
-                    return stem
-        return ""
-
-    def _in_addresses(self, text: str) -> Iterator[Hit]:
-        """All of a mailbox or handle goes, since "lf.fischer82" says more than its name. Elsewhere one word goes."""
-        for address in _ADDRESS.finditer(text):
-            start, end = address.span()
-            if "/" not in address[0] and "@" in address[0]:
-                at = text.index("@", start)
-                box = (start, at) if at > start else (at + 1, end)
-                if people := self._holders_within(text[slice(*box)]):
-                    yield Hit(*box, people, True)
-                start = box[1]
-            for word in WORD.finditer(text, start, end):
-                if people := self._holders_within(word[0]):
-                    yield Hit(*word.span(), people, True)
-
-    def _holders_within(self, piece: str) -> tuple[int, ...]:
-        """Those with the most name words in the piece."""
-        votes: dict[int, int] = {}
-        for word in map(plain, WORD.findall(piece)):
-            for name, people in self._holders.items():
-                at_edge = len(name) >= _SHORTEST_AT_AN_EDGE and (word.startswith(name) or word.endswith(name))
-                if name == word or at_edge or len(name) >= _SHORTEST_INSIDE and name in word:
-                    votes |= {person: votes.get(person, 0) + 1 for person in people}
-        return tuple(sorted(person for person, count in votes.items() if count == max(votes.values())))
+    def _belongs(self, beside: str, holders: set[int], besides: str = "") -> bool:
+        """Whether initials, a particle or "Jr" next to a name are part of it."""
+        first = plain(WORD.findall(beside)[0])
+        return first != besides and any(first in self._letters[person] for person in holders)
 
 
-def _forms(name: str) -> Iterator[str]:
-    """ "Jo Müller" is also "Mueller" and "JoMuller"."""
-    for spelling in {name, name.lower().translate(_TRANSCRIBED)}:
-        parts = name_words(spelling)
-        yield from parts
-        if len(parts) > 1:
-            yield from (parts[0] + parts[-1], parts[-1] + parts[0])
+def spelling_at(text: str, start: int, end: int) -> str:
+    """A name on one line, with its title if it is one word."""
+    name = " ".join(text[start:end].split())
+    name = name.title() if name.islower() else name
+    title = title_before(text, start) if " " not in name else ""
+    return f"{title.capitalize()} {name}".lstrip()
 
 
-def _is_one_name(text: str, first: Hit, second: Hit) -> bool:
-    """In "told Ann Ann was late" the same word twice is two names."""
-    is_repeat = plain(text[second.start : second.end]) in map(plain, WORD.findall(text, first.start, first.end))
-    return not is_repeat and bool(_BETWEEN.fullmatch(text, first.end, second.start))
+def apart(text: str, hits: Iterable[Hit]) -> list[Hit]:
+    """Of two that overlap, the later keeps what is left to it. Of two that are alike, the first is kept."""
+    kept: list[Hit] = []
+    for hit in sorted(hits, key=lambda hit: (hit.start, -hit.end)):
+        if kept and hit.start < kept[-1].end and not kept[-1].sure:
+            kept.pop()
+        if not kept or hit.start >= kept[-1].end:
+            kept.append(hit)
+        elif rest := TOKEN.search(text, kept[-1].end, hit.end):
+            kept.append(hit._replace(start=rest.start()))
+    return kept
+
+
+def code_spans(text: str) -> Iterator[Span]:
+    """Web addresses, paths, file names, tags and the like."""
+    end = 0
+    while mark := _CODE_MARK.search(text, end):
+        start = mark.start()
+        while start > end and not text[start - 1].isspace():
+            start -= 1
+        rest = _TO_A_SPACE.match(text, mark.end())
+        end = rest.end() if rest else mark.end()
+        yield start, end
+
+
+def _is_known(word: str) -> bool:
+    """Whether it is a word or a name in its own right, as "smart" is beside S. Mart."""
+    known = entry(word)
+    return bool(known.common or known.noun or known.first or known.surname)
+
+
+def _is_negated(text: str, piece: _Piece) -> bool:
+    return text.startswith(_NEGATION, piece.end) and not text[piece.end + 2 : piece.end + 3].isalpha()
+
+
+def _is_glued(text: str, start: int, end: int) -> bool:
+    return text[start - 1 : start].isalnum() or text[end : end + 1].isdigit() or text[end : end + 1].isupper()
+
+
+def _is_one_name(text: str, run: list[_Piece], piece: _Piece) -> bool:
+    """In "told Ann Ann was late" the same word twice is two names. "Lee, Ann" is one."""
+    if any(piece.words == earlier.words or len(earlier.words) > 1 for earlier in run) or len(piece.words) > 1:
+        return False
+    if text[run[-1].end : piece.start] == ", ":
+        return len(run) == 1 and text[run[0].start].isupper() and text[piece.start].isupper()
+    return bool(_BETWEEN.fullmatch(text, run[-1].end, piece.start))

@@ -69,13 +69,13 @@ def test_the_record_holds_no_name_and_the_key_does(marked):
 
 
 def test_stand_ins_are_kept_across_a_run_on_request(marked):
-    texts = ["[0 Ann Osei] met [1 Tom Reed].", "[0 Tom Reed] met [1 Ida Reed].", "mail ann.osei@example.org"]
+    texts = ["[0 Ann Osei] met [1 Tom Reed].", "[0 Tom Reed] met [1 Ida Reed].", "mail tom.reed@example.org"]
 
     def run(same):
         return [record["text"] for record, _ in polyco.pseudonymise(map(marked, texts), same_stand_ins=same)]
 
-    assert run(False) == ["Person 1 met Person 2.", "Person 1 met Person 2.", texts[2]]
-    assert run(True) == ["Person 1 met Person 2.", "Person 2 met Person 3.", "mail person1@example.org"]
+    assert run(False) == ["Person 1 met Person 2.", "Person 1 met Person 2.", "mail person1@example.org"]
+    assert run(True) == ["Person 1 met Person 2.", "Person 2 met Person 3.", "mail person2@example.org"]
 
 
 def test_the_first_stage_survives_json(marked):
