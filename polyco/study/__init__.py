@@ -1,0 +1,1 @@
+"""A folder of documents, pseudonymised as one whole."""
