@@ -56,7 +56,7 @@ def _judged(text: str, start: int, end: int) -> tuple[Span, str] | None:
     if not parts:
         return None
     start, end = parts[0].start(), parts[-1].end()
-    known = [entry(word[0]) for word in words]
+    known = [entry(word[0]) for word in parts]
     if len(parts) == 1 and is_ordinary(parts[0][0]) and not known[0].first and known[0].surname < USUAL_SURNAME:
         return None
     is_next = text[max(start - 2, 0) : start] == f"{_MASK} " or text.startswith(f" {_MASK}", end)
