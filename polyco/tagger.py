@@ -19,6 +19,7 @@ from polyco.document import Document
 from polyco.errors import InputError, ModelError
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
 from polyco.model.bundle import DEFAULT_BUNDLE, Bundle
+from polyco.overlapping import Overlapping
 from polyco.settings import LEARNED, Settings
 from polyco.text.tokens import token_spans, tokens_of
 
@@ -75,7 +76,7 @@ class Tagger:
         """The documents with their entities. Some formats also need their `tokens`, or GREC's `roles` and spans."""
         if any(len(document.text) > MAX_DOCUMENT_CHARACTERS for document in documents):
             raise InputError(f"the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
-        with _collector_paused():
+        with _NO_COLLECTOR:
             return self._run(documents, tokens, roles) if documents else []
 
     def _start(self, system: str) -> Run:
@@ -90,7 +91,7 @@ class Tagger:
         def run(documents: Sequence[Document], tokens: bool, roles: bool) -> list[Document]:
             is_grec = [roles or document.layout.format == "grec" for document in documents]
             # The products are small, so further BLAS threads would only spin.
-            with _thread_pools().limit(limits=1):
+            with _ONE_BLAS_THREAD:
                 results = core.run(documents, [GREC_STYLE * x for x in is_grec])
             results = [in_grec_spans(result) if wanted else result for result, wanted in zip(results, is_grec)]
             if tuned:
@@ -129,3 +130,7 @@ def _collector_paused() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+_NO_COLLECTOR = Overlapping(_collector_paused)
+_ONE_BLAS_THREAD = Overlapping(lambda: _thread_pools().limit(limits=1))
