@@ -1,6 +1,7 @@
 import json
 import os
 import shutil
+import tempfile
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,9 @@ from polyco.model.bundle import DEFAULT_BUNDLE, read_part, seal, write_part
 from polyco.papers.loaded_model import Model
 from training.workspace import default_corpora
 
+# The rounded encoders that tests make stay out of the user's cache.
+ASSETS = tempfile.TemporaryDirectory()
+os.environ["HF_ASSETS_CACHE"] = ASSETS.name
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_UPDATE_DOWNLOAD_COUNTS"] = "0"
 settings.register_profile("seeded", derandomize=True, max_examples=60, deadline=None, database=None)

@@ -50,14 +50,3 @@ class Transformer:
     def of_ranges(self, columns: Columns, ranges: Sequence[tuple[int, int]]) -> np.ndarray:
         """For each token of the ranges, the mean over its word pieces. No range sees another."""
         return self._layers(in_pieces(self._pretrained, columns, ranges))
-
-    def vectors(self, columns: Columns, ranges: Sequence[tuple[int, int]]) -> Any:
-        """The same as a tensor."""
-        import torch
-
-        return torch.from_numpy(self.of_ranges(columns, ranges))
-
-    @property
-    def model(self) -> Any:
-        assert isinstance(self._layers, OnTorch)
-        return self._layers.model

@@ -136,7 +136,7 @@ def test_worker_processes_make_a_batch_for_each_step_from_its_own_sources():
 def test_a_cpu_teacher_labels_the_first_texts_once_and_leaves_the_rest_to_drafts(tiny_accurate, tmp_path, monkeypatch):
     _, bundle, _, folder = tiny_accurate
     workspace = Workspace(tmp_path, bundle, tmp_path, encoder="tiny")
-    monkeypatch.setattr(teaching, "Transformer", lambda spec, _, *rest: Transformer(spec, str(folder), *rest))
+    monkeypatch.setattr(teaching, "Transformer", lambda spec, *_, **options: Transformer(spec, str(folder), **options))
     monkeypatch.setattr(teaching, "_WITHOUT_GPU", dict.fromkeys(teaching._WITHOUT_GPU, 2))
     texts = [Labelled(f"{name} sang. She left.") for name in ("Ida Brook", "Mrs. Ann van Dyke", "Eva Holt")]
     store.save(workspace, "unlabelled", dict.fromkeys(teaching._WITHOUT_GPU, texts))

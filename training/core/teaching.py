@@ -73,9 +73,7 @@ def _chunks(items: Sequence[Labelled]) -> list[list[Labelled]]:
 @cache
 def _teacher(workspace: Workspace, checksum: str) -> tuple[Shared, Trained, Transformer]:
     trained = Trained.of(workspace.part("accurate"))
-    transformer = Transformer(trained.transformer or {}, None, workspace.device, trained.adapters)
-    if workspace.has_gpu:
-        transformer.model.half()
+    transformer = Transformer(trained.transformer or {}, None, workspace.device, trained.adapters, halved=True)
     return Shared(Bundle(workspace.out)), trained, transformer
 
 
@@ -84,7 +82,7 @@ def _label_into_file(workspace: Workspace, checksum: str, items: Sequence[Labell
     if not file.exists():
         shared, trained, transformer = _teacher(workspace, checksum)
         columns = read_columns([item.document for item in items], shared.tokenizer)
-        vectors = transformer.vectors(columns, document_ranges(columns)).cpu().numpy()
+        vectors = transformer.of_ranges(columns, document_ranges(columns))
         labelled = [
             label(Core(shared, trained, partial(_cut, own), explain=True), item)
             for item, own in zip(items, np.split(vectors, columns.document_bounds[1:-1]))
