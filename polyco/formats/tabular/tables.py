@@ -59,6 +59,7 @@ def dataset_batches(name: str, fields: Fields) -> Iterator[Batch]:
     """`name` is a folder from save_to_disk, or hf:NAME[:CONFIG][@SPLIT]."""
     # Otherwise `datasets` reports even a local load over the network.
     os.environ.setdefault("HF_UPDATE_DOWNLOAD_COUNTS", "0")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     try:
         import datasets
     except ImportError as error:
