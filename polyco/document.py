@@ -99,6 +99,8 @@ class Layout:
     chapters: tuple[Chapter, ...] | None = None
     # Stretches that are not prose, such as code. They hold no mentions.
     skipped: tuple[Span, ...] = ()
+    # The rows of its tables, in order.
+    rows: tuple[Span, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

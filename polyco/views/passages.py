@@ -2,9 +2,9 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from polyco.document import Document, Quote, Span
+from polyco.document import Document, Entity, Mention, Quote, Span
 from polyco.text.english import is_title
 
 _BLANK_LINE = re.compile(r"(?:\r\n|\r(?!\n)|\n)[^\S\r\n]*[\r\n]\s*|\u2029")
@@ -58,6 +58,18 @@ def verbatim_spans(text: str) -> list[Span]:
     if opening:
         return [*spans, (opening.start(), len(text))]
     return spans + [match.span() for match in _INLINE_CODE.finditer(text, position)]
+
+
+def out_of_reach(document: Document) -> Callable[[Mention, Entity], bool]:
+    """Tells a mention in code, or in a table's row that does not name its entity. Rows do not read on as prose does."""
+    rows, skipped = document.layout.rows, document.layout.skipped
+    named = {(x.id, span_at(rows, m.start)) for x in document.entities if rows for m in x.mentions if m.kind == "name"}
+
+    def test(mention: Mention, entity: Entity) -> bool:
+        row = span_at(rows, mention.start)
+        return span_at(skipped, mention.start) is not None or row is not None and (entity.id, row) not in named
+
+    return test
 
 
 def span_at(spans: Sequence[Span], offset: int) -> int | None:

@@ -67,11 +67,14 @@ def _edits(document: Document, options: RewriteOptions) -> Iterator[Edit]:
     verbatim = passages.verbatim_spans(text)
     find_units = passages.sentence_starts if options.first_in == "sentence" else passages.paragraph_starts
     units = find_units(document) if options.first_in else []
+    is_out_of_reach = passages.out_of_reach(document)
     done: set[tuple[int, int]] = set()
     position = 0
     for mention, entity, is_subjects_own in _pronouns(document):
         pronoun = grammar.PERSONAL.get(mention.text.lower())
         if pronoun is None or pronoun.form == "reflexive" or pronoun.person < 3 and not options.speakers:
+            continue
+        if is_out_of_reach(mention, entity):
             continue
         unit = entity.id, bisect_right(units, mention.start)
         if mention.start < position or not options.is_sure(mention) or options.first_in and unit in done:
