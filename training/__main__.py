@@ -9,6 +9,7 @@ import click
 
 from polyco.cli.reporting import user_errors
 from polyco.model.features import code
+from training import needs
 from training.core.contexts import ENCODERS
 from training.workspace import Workspace, default_corpora
 
@@ -71,6 +72,7 @@ def main(
     wanted = [stage for stage in STAGES if stage in stages or not stages]
     with user_errors():
         workspace = Workspace(corpora, out, work, quick, parser, dumps, labelled, pretrained, device)
+        needs.verify(workspace, wanted)
         # The stages that this very command has finished. It is removed at the end, so a later run starts afresh.
         record = work / f"finished-{code(repr((workspace, wanted))):08x}.txt"
         work.mkdir(parents=True, exist_ok=True)

@@ -37,6 +37,11 @@ def test_a_stage_names_what_it_lacks(tmp_path):
     assert "run the 'articles' stage" in run(train, "sentences", *options, status=1)
 
 
+def test_a_missing_teacher_is_named_before_any_stage(tmp_path):
+    assert "no_such_pipeline" in run(train, "--teacher", "no_such_pipeline", "--work", tmp_path / "work", status=1)
+    assert not list(tmp_path.iterdir())
+
+
 def test_a_wrong_device_is_named_before_any_stage(tmp_path):
     result = CliRunner().invoke(train, ["--device", "abacus", "--work", str(tmp_path / "work")])
     assert result.exit_code == 1 and "the device 'abacus'" in result.stderr
@@ -53,6 +58,7 @@ def test_training_goes_on_after_the_stage_that_was_interrupted(tmp_path, monkeyp
         return SimpleNamespace(run=lambda workspace: None)
 
     monkeypatch.setattr("training.__main__.importlib", SimpleNamespace(import_module=stage))
+    monkeypatch.setattr("training.needs.verify", lambda workspace, stages: None)
     arguments = ["sentences", "wordnet", "-o", tmp_path / "model", "--work", tmp_path / "work"]
     run(train, *arguments, status=1)
     assert "sentences: kept" in run(train, *arguments)
