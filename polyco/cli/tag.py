@@ -1,6 +1,7 @@
 """polyco tag"""
 
 import sys
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -79,6 +80,8 @@ def tag(
             fields=fields,
             encoding=encoding,
         )
+        # The page shows what each mention was linked to, and the runner-up.
+        settings = replace(settings, explain=any(route.format == "html" for route in routes))
         if key:
             refuse_misplaced_key(key, inputs, out)
         if output_format == "pseudonymised":
