@@ -8,6 +8,8 @@ from polyco.document import Candidate, Entity, Mention, Quote
 from polyco.errors import InputError, ModelError, PolycoError
 from polyco.hints import Person
 from polyco.result import Document
+from polyco.study.api import pseudonymise_study
+from polyco.study.report import StudyReport
 from polyco.version import __version__
 from polyco.views.cast.characters import Cast, Character, cast
 from polyco.views.cast.network import Tie
@@ -26,10 +28,12 @@ __all__ = [
     "PolycoError",
     "Quote",
     "Resolver",
+    "StudyReport",
     "Tie",
     "__version__",
     "cast",
     "load",
     "pseudonymise",
+    "pseudonymise_study",
     "resolve",
 ]

@@ -29,3 +29,12 @@ def atomic_file(path: Path) -> Iterator[IO[bytes]]:
         raise
     finally:
         pending.unlink(missing_ok=True)
+
+
+@contextmanager
+def private_file(path: Path) -> Iterator[IO[bytes]]:
+    """An atomic file that only its owner can read."""
+    with atomic_file(path) as stream:
+        if Path(stream.name).is_file():
+            Path(stream.name).chmod(0o600)
+        yield stream

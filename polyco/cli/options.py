@@ -13,7 +13,7 @@ from polyco.settings import SYSTEMS, Settings
 Decorator = Callable[[Any], Any]
 
 
-def _known_encoding(context: click.Context, parameter: click.Parameter, name: str) -> str:
+def known_encoding(context: click.Context, parameter: click.Parameter, name: str) -> str:
     try:
         "".encode(name)
         return codecs.lookup(name).name
@@ -25,7 +25,7 @@ encoding_option = click.option(
     "--encoding",
     default="utf-8",
     show_default=True,
-    callback=_known_encoding,
+    callback=known_encoding,
     help="Of inputs that do not state theirs.",
 )
 _SYSTEM_OPTIONS: list[Decorator] = [

@@ -3,15 +3,15 @@
 import math
 import sys
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, nullcontext
+from collections.abc import Sequence
+from contextlib import closing, nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
 
-from polyco.atomic import atomic_file
+from polyco.atomic import private_file
 from polyco.corpus import runner
 from polyco.corpus.executors import executor
 from polyco.corpus.output import RunState
@@ -67,7 +67,7 @@ def run_routes(
     with (
         closing(_Progress(hidden=quiet or is_stream and sys.stdout.isatty())) as bar,
         executor(jobs, scheduler) as pool,
-        _private_file(key) if key else nullcontext() as key_stream,
+        private_file(key) if key else nullcontext() as key_stream,
     ):
         work = (_with_original(item, keep_unsearchable, bar) for item in items(routes, encoding))
         totals = runner.run(job, work, pool, state, bar.update, bar.report, key_stream)
@@ -89,14 +89,6 @@ def _with_original(item: Item, keep_unsearchable: bool, progress: _Progress) -> 
         fate = "left out" if original.left_out else "kept, though not searched for names"
         progress.report(f"{item.source}: {fate}: {'; '.join(original.unsearchable)}", "note")
     return item._replace(document=replace(item.document, layout=replace(item.document.layout, extra=original)))
-
-
-@contextmanager
-def _private_file(path: Path) -> Iterator[IO[bytes]]:
-    with atomic_file(path) as stream:
-        if Path(stream.name).is_file():
-            Path(stream.name).chmod(0o600)
-        yield stream
 
 
 def _summary(totals: runner.Totals, seconds: float) -> str:

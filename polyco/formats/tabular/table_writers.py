@@ -45,9 +45,9 @@ class Table:
             self._write_parquet(stream, names)
             return
         delimiter = "\t" if container == "tsv" else ","
-        _write_delimited(stream, [[*self._columns, *names.values()]], delimiter)
+        write_delimited(stream, [[*self._columns, *names.values()]], delimiter)
         for batch in self._batches(names):
-            _write_delimited(stream, zip(*batch.values()), delimiter)
+            write_delimited(stream, zip(*batch.values()), delimiter)
 
     def _batches(self, names: Mapping[str, str]) -> Iterator[dict[str, list[Any]]]:
         end = self._spool.seek(0, io.SEEK_END)
@@ -79,7 +79,7 @@ class Table:
             raise InputError(f"Parquet cannot hold these records ({error}); write .jsonl") from error
 
 
-def _write_delimited(stream: IO[bytes], rows: Iterable[Iterable[Any]], delimiter: str) -> None:
+def write_delimited(stream: IO[bytes], rows: Iterable[Iterable[Any]], delimiter: str) -> None:
     lines = io.StringIO()
     csv.writer(lines, delimiter=delimiter).writerows(map(_safe_cell, row) for row in rows)
     stream.write(lines.getvalue().encode("utf-8", "backslashreplace"))
