@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from codecs import BOM_UTF8
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -42,11 +42,11 @@ def read_roster(path: Path, encoding: str = "utf-8") -> Sheet:
         raise InputError(f'{cause}; or save the roster from Excel as "CSV UTF-8"') from error
     if not text.strip():
         return Sheet([])
-    for delimiter in _DELIMITERS:
-        lines = _lines(text, delimiter, path)
-        for _, header in lines:
-            if {"standin", "name"} <= set(map(_key, header)):
-                return Sheet(list(_rows(header, lines, path)), delimiter)
+    lines = io.StringIO(text, newline="").readlines()
+    for number, line in enumerate(lines):
+        for delimiter in _DELIMITERS:
+            if {"standin", "name"} <= set(map(_key, line.split(delimiter))):
+                return Sheet(list(_rows(_cells_of(lines[number:], number + 1, delimiter, path), path)), delimiter)
     raise InputError(f'{path}: not a roster, since no line has the columns "stand-in" and "name"')
 
 
@@ -54,16 +54,20 @@ def _key(column: str) -> str:
     return re.sub(r"[\W_]", "", column).lower()
 
 
-def _lines(text: str, delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:
-    """With the number of each one's row in a spreadsheet."""
+def _cells_of(lines: list[str], first: int, delimiter: str, path: Path) -> Iterator[tuple[int, list[str]]]:
+    """With the number of each row in a spreadsheet. A stray quote must not swallow the rows below it."""
+    number = first - 1
     try:
-        reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-        yield from enumerate(reader, 1)
+        for number, cells in enumerate(
+            csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True), first
+        ):
+            yield number, cells
     except csv.Error as error:
-        raise InputError(f"{path}: not CSV ({error})") from error
+        raise InputError(f'{path}: row {number + 1}: not CSV ({error}); is a closing " missing?') from error
 
 
-def _rows(header: list[str], lines: Iterable[tuple[int, list[str]]], path: Path) -> Iterator[Row]:
+def _rows(lines: Iterator[tuple[int, list[str]]], path: Path) -> Iterator[Row]:
+    _, header = next(lines)
     ours = {_key(column): column for column in COLUMNS}
     columns = [ours.get(_key(x), x.strip()) or f"column {number}" for number, x in enumerate(header, 1)]
     if twice := [column for column in columns if columns.count(column) > 1]:
@@ -82,8 +86,6 @@ def _rows(header: list[str], lines: Iterable[tuple[int, list[str]]], path: Path)
 def _row(cells: dict[str, str], own: dict[str, str], place: str) -> Row:
     if not re.fullmatch(rf"(?:{FORMAT_VERSION}(?:[.,]0+)?)?", cells["format_version"]):
         raise InputError(f"{place}: roster format {cells['format_version']!r} is not one that this polyco reads")
-    if "\n" in cells["name"] + cells["stand-in"]:
-        raise InputError(f'{place}: a name or stand-in runs over several lines; is a closing " missing?')
     name, *others = [" ".join(x.split()) for x in re.split(r"[|;\n]", f"{cells['name']}|{cells['other forms']}")]
     if not TOKEN.search(name):
         raise InputError(f'{place}: has no name; write one under "name", or delete the row')

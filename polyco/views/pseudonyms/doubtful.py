@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from polyco.document import Span
 from polyco.text.english import MONTHS, PRONOUN_CLASSES, WEEKDAYS, is_title, words
@@ -20,8 +21,10 @@ from polyco.views.vocabulary import entries, entry, is_ordinary
 
 # From the likeliest name to the least.
 REASONS = ("next to a name", "is also a name", "not a known word", "has a capital")
-_NO_NAMES = WEEKDAYS | words(
-    "mon tue wed thu fri sat feb mar apr jul aug sep sept oct nov dec am pm cc hi hello ok okay"
+_NO_NAMES = (
+    WEEKDAYS
+    | words("mon tue wed thu fri sat feb mar apr jul aug sep sept oct nov dec am pm cc")
+    | words("hi hello ok okay oh ah eh um uh er erm mm hmm yeah yep god")
 )
 _MASK = "\0"
 # Letters of other scripts count as capitals.
@@ -39,16 +42,26 @@ class Doubts:
         """Each with its reason. `names` are those that the roster has. `code` is passed over."""
         text = masked(masked(text, names, _MASK), code, ";")
         for run in _RUN.finditer(text):
-            if not text[run.start() - 1 : run.start()].isalnum() and (found := _judged(text, *run.span())):
+            is_open = not _is_never_doubtful(run[0]) and not text[run.start() - 1 : run.start()].isalnum()
+            if is_open and (found := _judged(text, *run.span())):
                 yield found
         parts = {word.strip(".,?!:;()\"'") for word in set(text.split())}
         for word, known in entries(x for x in parts.difference(self._is_name_in_lower_case) if x.isalpha()).items():
             is_first_name = known.first >= _KNOWN_FIRST_NAME and known.common <= 1
-            self._is_name_in_lower_case[word] = word.islower() and is_first_name and len(word) > 2
+            self._is_name_in_lower_case[word] = (
+                word.islower() and is_first_name and len(word) > 2 and not is_title(word)
+            )
         if names := sorted(filter(self._is_name_in_lower_case.get, parts)):
             for word in re.finditer(rf"\b(?:{'|'.join(names)})\b", text):
                 if is_used_as_name(text, *word.span(), True, True):
                     yield word.span(), REASONS[1]
+
+
+@lru_cache(maxsize=20_000)
+def _is_never_doubtful(word: str) -> bool:
+    if len(word) == 1 or word.lower() in PRONOUN_CLASSES:
+        return word.isascii()
+    return word.isalpha() and is_ordinary(word) and not entry(word).first and entry(word).surname < USUAL_SURNAME
 
 
 def _judged(text: str, start: int, end: int) -> tuple[Span, str] | None:
@@ -57,7 +70,7 @@ def _judged(text: str, start: int, end: int) -> tuple[Span, str] | None:
         return None
     start, end = parts[0].start(), parts[-1].end()
     known = [entry(word[0]) for word in parts]
-    if len(parts) == 1 and is_ordinary(parts[0][0]) and not known[0].first and known[0].surname < USUAL_SURNAME:
+    if _is_never_doubtful(text[start:end]):
         return None
     is_next = text[max(start - 2, 0) : start] == f"{_MASK} " or text.startswith(f" {_MASK}", end)
     if is_next and not all(is_ordinary(word[0]) and not entry(word[0]).first for word in parts):
@@ -76,12 +89,16 @@ def _is_dull(text: str, word: re.Match[str], is_first: bool) -> bool:
     lower = word[0].lower()
     if len(lower) == 1 and lower.isascii() or lower in PRONOUN_CLASSES or lower in _NO_NAMES:
         return True
+    if text.startswith(("'t", "’t"), word.end()):
+        return True
     if is_title(lower):
         return lower not in TITLES_THAT_ARE_NAMES
     if lower in MONTHS and (entry(lower).first < _KNOWN_FIRST_NAME or is_date(text, *word.span())):
         return True
     if is_first and is_ordinary(word[0]) and not is_mid_sentence(text, word.start()):
-        return not (entry(word[0]).first and entry(word[0]).noun and is_used_as_name(text, *word.span(), True, True))
+        return not (
+            entry(word[0]).first > 1 and entry(word[0]).noun and is_used_as_name(text, *word.span(), True, True)
+        )
     return False
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from polyco.document import Document, Entity, Span
-from polyco.text.english import UNKNOWN, is_title, words
+from polyco.text.english import NUMERALS, UNKNOWN, is_title, words
 from polyco.text.lexicon import PEOPLE
 from polyco.text.lexicon import PERSON as PERSON_NOUN
 from polyco.views import names
@@ -17,9 +17,10 @@ from polyco.views.pseudonyms.name_search import code_spans, spelling_at
 from polyco.views.pseudonyms.roster import MAYBE_INITIALS
 from polyco.views.pseudonyms.spans import masked, merged, overlaps
 from polyco.views.pseudonyms.word_use import TITLES_THAT_ARE_NAMES, USUAL_SURNAME, title_before
-from polyco.views.vocabulary import entry, is_never_a_name, is_ordinary
+from polyco.views.vocabulary import entries, entry, is_never_a_name, is_ordinary
 
 Person = dict[str, Any]
+_CAPITALISED = re.compile(r"[A-Z][^\W\d_]*")
 _CELL = re.compile(r"[^\t|]+")
 _LEADING_WORD = re.compile(r"([^\W\d_]++)[.,]?\s+(?=\w)")
 _TRAILING = re.compile(r"(?<=[a-z]{2})\d+$|\s+\d+$")
@@ -28,6 +29,7 @@ _CODE = re.compile(r"[A-Z]{0,3}[ -]?\d+")
 _ARTICLE = re.compile(r"^the\s+", re.IGNORECASE)
 _CAPITALS = re.compile(r"[A-Z](?<![^\W_][A-Z])[A-Z]{1,2}(?![^\W_])")
 _AS_A_LABEL = re.compile(r"(?: ?[(\[][\d:. ]+[)\]])? ?:|[ \t]+\d+:\d\d")
+_EXCLAMATIONS = words("god christ hey hi oh ah")
 # Labels of mail, forms and transcripts.
 _NO_INITIALS = words("re fw fwd cc bcc to ps nb id dob tel fax ref int res aob url all am pm ok gp no")
 
@@ -35,6 +37,8 @@ _NO_INITIALS = words("re fw fwd cc bcc to ps nb id dob tel fax ref int res aob u
 def find_names(document: Document, things: bool = False) -> dict[str, Any]:
     """The text with its named people, as plain data that a worker can hand back. `things` adds places and bodies."""
     text, original = document.text, document.layout.extra
+    # Looked up all at once, which is far quicker than as each is needed.
+    entries({*(capitalised := set(_CAPITALISED.findall(text))), *map(str.lower, capitalised)})
     known = [(contact.start, contact.end) for contact in contacts.find_contacts(text)]
     code = merged([*known, *code_spans(text), *document.layout.skipped])
     stated = [*getattr(original, "names", ()), *(turn.speaker for turn in document.layout.turns or ())]
@@ -126,6 +130,9 @@ def _is_name(text: str, start: int, end: int, is_stated: bool) -> bool:
         return True
     if is_title(name.lower()):
         return name.lower() in TITLES_THAT_ARE_NAMES
+    is_nation = entry(name).noun == PEOPLE and not entry(name).surname > entry(name).place
+    if not is_stated and (is_nation or name.lower() in _EXCLAMATIONS or name.isupper() and name.lower() in NUMERALS):
+        return False
     return not all(map(is_never_a_name if is_stated else _is_no_name, WORD.findall(name)))
 
 

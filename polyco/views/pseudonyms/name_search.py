@@ -14,7 +14,7 @@ from polyco.views.pseudonyms import contacts
 from polyco.views.pseudonyms.escapes import Unescaped
 from polyco.views.pseudonyms.forms import NAME, PERSON, TOKEN, WORD, form_of, is_initials, plain, telling_words
 from polyco.views.pseudonyms.spans import merged, overlaps
-from polyco.views.pseudonyms.word_use import is_name_in_path, is_used_as_name, title_before
+from polyco.views.pseudonyms.word_use import is_name_in_code, is_name_in_path, is_used_as_name, title_before
 from polyco.views.vocabulary import entry, is_ordinary
 
 # What may stand between two words of one name: spaces, a mark, initials and particles.
@@ -33,6 +33,8 @@ _CAMEL_PART = re.compile(r"[A-ZÀ-Þ]+(?![a-zß-ÿ])|.[^A-ZÀ-Þ]*")
 _TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 # Shorter names turn up by chance inside the other words of an address.
 _SHORTEST_INSIDE, _SHORTEST_AT_AN_EDGE, _LONGEST_GLUED = 5, 3, 40
+# On the lexicon's log scale: the count of a rare first name, such as Blessing.
+_A_FIRST_NAME = 2
 
 
 class Hit(NamedTuple):
@@ -67,7 +69,9 @@ class NameSearch:
         self._spelt: dict[str, str] = {}
         self._variants: dict[str, tuple[str, ...]] = {}
         self._phrases: dict[tuple[str, ...], tuple[str, str] | None] = {}
-        self._read: dict[str, list[_Piece] | None] = {}
+        # The tokens met so far, and those of them that hold a name or start a phrase.
+        self._met: set[str] = set()
+        self._of_note: dict[str, list[_Piece]] = {}
         for person, spellings in enumerate(people):
             names = [x for x, kind in spellings if form_of(x, kind).shape == NAME or self.add_phrase(x, kind)]
             self._add_names(person, names)
@@ -82,15 +86,18 @@ class NameSearch:
         for length in range(1, len(tokens)):
             self._phrases.setdefault(tokens[:length], None)
         self._phrases[tokens] = spelling, kind
-        self._read.clear()
+        self._met.clear()
 
     def _add_names(self, person: int, names: list[str]) -> None:
         forms = list(map(form_of, names))
+        in_full = {word for form in forms if form.is_full for word in form.words}
         surnames = {word for form in forms if form.is_full for word in form.words[1:]}
         self._letters.append({x for form in forms for word in form.words for x in (word, word[0])})
         for name, form in zip(names, forms):
             words = telling_words(name)
-            if not form.title and plain(words[0]) not in surnames:
+            # "Old" in "Old Patsy" is not what she is called.
+            is_epithet = plain(words[0]) in in_full and is_ordinary(words[0]) and entry(words[0]).first < _A_FIRST_NAME
+            if not form.title and plain(words[0]) not in surnames and not is_epithet:
                 self._called.add(plain(words[0]))
             for word in words:
                 self._holders.setdefault(plain(word), set()).add(person)
@@ -115,17 +122,19 @@ class NameSearch:
         is_same = len(text) == len(source)
         stated = [(0, len(text))] if is_path else [(unescaped.in_text(x), unescaped.in_text(y)) for x, y in code]
         spans = merged([*code_spans(text), *stated])
-        for token in set(parts[1::2]).difference(self._read):
-            self._read[token] = self._pieces(token) or ([] if (plain(token),) in self._phrases else None)
+        for token in set(parts[1::2]) - self._met:
+            self._met.add(token)
+            if (pieces := self._pieces(token)) or (plain(token),) in self._phrases:
+                self._of_note[token] = pieces
         hits = [Hit(*x[:2], contacts.spelling_of(text, x), x.kind) for x in contacts.find_contacts(text)]
         hits = [hit for hit in hits if self.is_contact(hit.spelling, hit.kind)]
         pieces = []
-        for index in compress(count(), map(self._is_of_note, parts)):
-            hits += self._phrase_at(text, parts, starts, index)
+        for index in compress(count(), map(self._of_note.__contains__, parts)):
+            hits += self._phrase_at(text, parts, starts, index) if self._phrases else ()
             start = starts[index]
-            pieces += [_Piece(start + x.start, start + x.end, x.words) for x in self._read[parts[index]] or ()]
+            pieces += [_Piece(start + x.start, start + x.end, x.words) for x in self._of_note[parts[index]]]
         for word in (word for span in spans for word in WORD.finditer(text, *span)):
-            if not self._read.get(word[0]) and (inside := self._words_inside(word[0])):
+            if not self._of_note.get(word[0]) and (inside := self._words_inside(word[0])):
                 pieces.append(_Piece(*word.span(), inside))
         for run, holders in self._runs(text, sorted(piece for piece in pieces if not _is_negated(text, piece))):
             start, end = run[0].start, run[-1].end
@@ -136,9 +145,6 @@ class NameSearch:
             hit if is_same else hit._replace(start=unescaped.in_source(hit.start), end=unescaped.in_source(hit.end))
             for hit in apart(text, hits)
         ]
-
-    def _is_of_note(self, token: str) -> bool:
-        return self._read.get(token) is not None
 
     def is_contact(self, spelling: str, kind: str) -> bool:
         """In "info@kovacs.example" it is the name that tells, and so it is in "@Ilse Kovács"."""
@@ -168,17 +174,20 @@ class NameSearch:
                 is_name = len(stem) >= _SHORTEST_AT_AN_EDGE and plain(stem) in self._holders
                 if is_name and not is_ordinary(token) and self._pieces(stem):
                     return self._pieces(stem)
-        if token[1:].islower() or token.isupper() or len(parts := list(_CAMEL_PART.finditer(token))) < 2:
+        if not _is_camel(token):
             return []
+        parts = list(_CAMEL_PART.finditer(token))
         pieces = [_Piece(*x.span(), (self._spelt[plain(x[0])],)) for x in parts if plain(x[0]) in self._holders]
-        # Random letters, as in an id, make short parts.
-        is_telling = sum(piece.end - piece.start for piece in pieces) > _SHORTEST_AT_AN_EDGE
+        # Random letters, as in an id, make many short parts.
+        length = sum(piece.end - piece.start for piece in pieces) + (len(parts) <= 3 and token[0].isupper())
+        is_telling = length > _SHORTEST_AT_AN_EDGE
         return pieces if is_telling and not _is_known(token) else []
 
     def _words_inside(self, token: str) -> tuple[str, ...]:
         """The longest name in a word such as "kovacslaw", with the initial of "ikovacs"."""
         key = plain(token)
-        for length in range(len(key) - 1, _SHORTEST_AT_AN_EDGE - 1, -1) if len(key) <= _LONGEST_GLUED else ():
+        shortest = _SHORTEST_INSIDE if _is_camel(token) else _SHORTEST_AT_AN_EDGE
+        for length in range(len(key) - 1, shortest - 1, -1) if len(key) <= _LONGEST_GLUED else ():
             last = len(key) - length
             for start in range(last + 1) if length >= _SHORTEST_INSIDE else (0, last):
                 name, rest = key[start : start + length], key[:start] + key[start + length :]
@@ -233,7 +242,7 @@ class NameSearch:
         elif is_path:
             sure = is_name_in_path(text, start, end, is_called)
         elif in_code:
-            sure = is_called and len(words[0]) > 2 or not is_ordinary(text[start:end])
+            sure = is_name_in_code(text, start, end, is_called)
         else:
             sure = is_used_as_name(text, start, end, is_called, trust_capitals)
         if in_code or is_path or any(plain(text[x.start : x.end]) != plain(x.words[0]) for x in run):
@@ -288,6 +297,10 @@ def _is_known(word: str) -> bool:
     """Whether it is a word or a name in its own right, as "smart" is beside S. Mart."""
     known = entry(word)
     return bool(known.common or known.noun or known.first or known.surname)
+
+
+def _is_camel(token: str) -> bool:
+    return token[1:] != token[1:].lower() and not token.isupper()
 
 
 def _is_negated(text: str, piece: _Piece) -> bool:

@@ -29,6 +29,8 @@ class Replacer:
 
     def __init__(self, roster: Roster, found: Sequence[Found]) -> None:
         self.roster = roster
+        # The user's new rows, which count for more than where the others were found last time.
+        self._typed = {row for row in roster.rows if not row.files}
         roster.enrol(person for each in found for person in each["people"])
         self.search = search_for(roster.rows)
         self._holders: dict[tuple[str, str], dict[object, Row]] = {}
@@ -99,7 +101,7 @@ class Replacer:
         likely = [people[person] for person in named if person in people]
         if len(likely) > 1 and link:
             likely = [people[person] for person in _people(self.roster.holders(link)) if person in people]
-        elif not likely and file and not (own and not own.files):
+        elif not likely and file and own not in self._typed:
             likely = [row for row in people.values() if file in row.files and row is not own]
         if len(likely) == 1 and likely[0].action == HIDE:
             return likely[0]

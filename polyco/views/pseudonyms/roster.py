@@ -168,7 +168,10 @@ class Roster:
 
 
 def _agrees(form: Form, row: Row) -> bool:
-    return not form.title or {form.gender, row.gender} != {MALE, FEMALE}
+    if not form.title:
+        return True
+    is_other = any({form.title, known.title} == {"mrs", "miss"} for known in row.forms)
+    return {form.gender, row.gender} != {MALE, FEMALE} and not is_other
 
 
 def _spelt(found: Iterable[Mapping[str, Any]]) -> Iterator[tuple[str, Mapping[str, Any]]]:

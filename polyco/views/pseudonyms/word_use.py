@@ -19,6 +19,8 @@ _NUMBER_AFTER = re.compile(r"(?::|,|\s+the)?[ \u00a0-]\d+(?![\d:])")
 _AS_A_NOUN = re.compile(r":|['’]s\b")
 _SUBJECT_AFTER = re.compile(r"\s+(?:I|you|he|she|it|we|they|there|this|that|the|my|your|our|be|do)\b", re.IGNORECASE)
 _OBJECT_AFTER = re.compile(r"\s+(?:you|your|this|it|all|to|so)\b", re.IGNORECASE)
+_MORE_OF_AN_ID = re.compile(r"\d+(?:[A-Za-z]|-\d)")
+_LONGEST_BY_CHANCE = 3
 _MODALS = words("will may")
 _GRAMMAR_WORDS = words("can the but") | PRONOUN_CLASSES.keys()
 # On the lexicon's scales: capitalised more often than not, and a first name that thousands have.
@@ -43,6 +45,15 @@ def is_date(text: str, start: int, end: int) -> bool:
     return is_calendar_word and bool(
         _NUMBER_AFTER.match(text, end) or _BEFORE_A_DATE.search(text, max(start - _REACH, 0), start)
     )
+
+
+def is_name_in_code(text: str, start: int, end: int, is_called: bool) -> bool:
+    """Short words and hexadecimal ones turn up by chance among the digits of an id."""
+    word = text[start:end]
+    is_among_digits = text[start - 1 : start].isdigit() or _MORE_OF_AN_ID.match(text, end)
+    if is_among_digits and (len(word) <= _LONGEST_BY_CHANCE or not word.lower().strip("abcdef")):
+        return False
+    return is_called and len(word) > 2 or not is_ordinary(word)
 
 
 def is_name_in_path(path: str, start: int, end: int, is_called: bool) -> bool:

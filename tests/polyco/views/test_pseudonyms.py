@@ -116,3 +116,61 @@ def test_no_name_is_left_and_nothing_else_moves(marked, pieces, gap):
         original = document.text[edit["start"] : edit["end"]]
         restored = restored[: edit["new_start"]] + original + restored[edit["new_end"] :]
     assert restored == document.text
+
+
+@pytest.mark.parametrize(
+    "rest, expected",
+    [
+        ("Kovács, Ilse and Kovács, Ilse M.", "Person 1 and Person 1 M."),
+        ("IlseKovacsCV.pdf, C:\\Users\\ikovacs, ikovacs", "person1CV.pdf, C:\\Users\\person1, Person 1"),
+        ("Kovács2", "person1_2"),
+        ("a.org/Ilse_Kov%C3%A1cs and Kov&aacute;cs", "a.org/person1 and Person 1"),
+        ("Ilse K said so. IK: Yes.\nIK: No.", "Person 1 said so. Person 1: Yes.\nPerson 1: No."),
+    ],
+)
+def test_a_name_is_found_turned_glued_or_escaped(marked, rest, expected):
+    assert marked(f"[0 Ilse Kovács]: {rest}").pseudonymised_text() == f"Person 1: {expected}"
+
+
+@pytest.mark.parametrize(
+    "name, rest, expected",
+    [
+        ("Will Ames", "Will you go? I told Will you left. Will agreed.", "Will you go? I told _ you left. _ agreed."),
+        ("April Ames", "April came in April, on 4 April.", "_ came in April, on 4 April."),
+        ("Tom Best", "Best wishes to Mr Best. Best: yes", "Best wishes to Mr _. _: yes"),
+        ("Ann Park", "ann was in the park", "_ was in the park"),
+        ("Jun He", "He left with Dr He.", "He left with Dr _."),
+        ("Vi Tran", "Vi left.", "_ left."),
+        ("Anita Das", "Then Das left.", "Then _ left."),
+        ("Ed Ames", "a.org/4ED3F-ed12a", "a.org/4ED3F-ed12a"),
+        ("Ann Smith", "a.org/announcements", "a.org/announcements"),
+    ],
+)
+def test_a_name_that_is_also_a_word(marked, name, rest, expected):
+    assert marked(f"[0 {name}]. {rest}").pseudonymised_text() == f"_. {expected}".replace("_", "Person 1")
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("Cc: xiaoling.zhou@example.org, Xiaoling", "Cc: person1@example.org, Person 1"),
+        ("Harrow, Ines <ih9@mail.uni.edu> wrote:", "Person 1 <person1@example.edu> wrote:"),
+        ("@zq_77 or zq_77, x.com/zq_77 @everyone", "@handle1 or handle1, x.com/handle1 @everyone"),
+        ("(555) 010-4477, +33 1 23 45 67 89 (tel. 496 0123)", "Phone 1, Phone 2 (tel. Phone 3)"),
+        ("call on 2025-03-04 09:12, 1999-2004, 1,234,567.89, 0.123456789, 12345678", None),
+    ],
+)
+def test_contacts(marked, text, expected):
+    assert marked(text).pseudonymised_text() == (expected or text)
+
+
+def test_labels_and_pieces_of_addresses_are_nobody(marked):
+    text = "[0 Patient]: [1 Ines Harrow] <ines@example.[2 edu]>\n[3 RE]: [4 Interviewer] met [5 P07]"
+    expected = "Patient: Person 1 <person1@example.edu>\nRE: Interviewer met P07"
+    assert marked(text).pseudonymised_text() == expected
+
+
+def test_equal_documents_get_equal_stand_ins(marked):
+    documents = [marked("[0 Jordan Lee] sang.", genders={0: x}) for x in ["male", "female", "unknown"] * 3]
+    texts = [record["text"] for record, _ in polyco.pseudonymise(documents, same_stand_ins=True)]
+    assert texts == texts[:3] * 3
