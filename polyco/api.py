@@ -1,6 +1,7 @@
 """The Python interface."""
 
 import os
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from polyco import document
+from polyco.corrections.report import misfits
 from polyco.errors import InputError
 from polyco.formats.documents.files import read_document
 from polyco.formats.documents.kinds import KINDS
@@ -16,7 +18,7 @@ from polyco.formats.hints import read_hints
 from polyco.formats.sources import find_sources, is_folder
 from polyco.formats.tabular.records import Fields, NamedFields, from_row
 from polyco.formats.tabular.tables import python_batches
-from polyco.hints import Person, to_people
+from polyco.hints import Person, to_hints
 from polyco.limits import BATCH_CHARACTERS
 from polyco.result import Document
 from polyco.settings import Settings
@@ -68,10 +70,17 @@ class Resolver:
                 batch.append(_read(row, encoding) if is_file else from_row(row, f"text {number}", str(number), fields))
                 size += len(batch[-1].text) + 1
                 if size >= BATCH_CHARACTERS:
-                    yield from map(Document.of, self._tagger.run(batch))
+                    yield from self._results(batch)
                     batch, size = [], 0
         named.verify("texts")
-        yield from map(Document.of, self._tagger.run(batch))
+        yield from self._results(batch)
+
+    def _results(self, batch: list[document.Document]) -> Iterator[Document]:
+        """A correction that does not fit the text is worth a warning."""
+        for result in self._tagger.run(batch):
+            for note in misfits(self._tagger.settings.hints, result):
+                warnings.warn(note, stacklevel=2)
+            yield Document.of(result)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process loads the model afresh, from the settings."""
@@ -91,7 +100,7 @@ def load(
     device: str = "cpu",
 ) -> Resolver:
     """Load the bundled model, or the bundle in the folder `model`. `hints` are people, or the path of a hints file."""
-    people = read_hints(Path(hints)) if isinstance(hints, str | os.PathLike) else to_people(hints)
+    people = read_hints(Path(hints)) if isinstance(hints, str | os.PathLike) else to_hints(hints)
     folder, pretrained = (None if path is None else os.fspath(path) for path in (model, encoder))
     settings = Settings(system, folder, entities, algorithm, empty_subjects, False, people, explain, pretrained, device)
     return _from_settings(settings)

@@ -104,6 +104,17 @@ class Layout:
 
 
 @dataclass(frozen=True, slots=True)
+class Heeded:
+    """The hints that a text was read with, as the JSON of a hints file, and what became of them there.
+
+    An outcome has a name that was found, or a correction's number; and then its problem, or "".
+    """
+
+    file: str = ""
+    outcomes: tuple[tuple[str | int, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Document:
     id: str | int
     text: str
@@ -111,6 +122,7 @@ class Document:
     entities: tuple[Entity, ...] = ()
     layout: Layout = field(default=Layout(), compare=False, repr=False)
     quotes: tuple[Quote, ...] = ()
+    heeded: Heeded = field(default=Heeded(), compare=False, repr=False, kw_only=True)
 
 
 def in_text_order(entities: Iterable[Entity]) -> list[tuple[Mention, Entity]]:

@@ -16,7 +16,7 @@ class Document(document.Document):
 
     @classmethod
     def of(cls, plain: document.Document) -> "Document":
-        return cls(plain.id, plain.text, plain.title, plain.entities, plain.layout, plain.quotes)
+        return cls(plain.id, plain.text, plain.title, plain.entities, plain.layout, plain.quotes, heeded=plain.heeded)
 
     def to_dict(self) -> dict[str, Any]:
         """The document as the JSON output holds it."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from polyco.errors import InputError
-from polyco.hints import Person
+from polyco.hints import Hint
 
 LEARNED = ("fast", "accurate")
 PAPERS = ("tuned", "polyco", "cocktail", "factors")
@@ -20,7 +20,7 @@ class Settings:
     algorithm: str | None = None
     empty_subjects: bool = False
     given_trees: bool = False
-    hints: tuple[Person, ...] = ()
+    hints: tuple[Hint, ...] = ()
     explain: bool = False
     encoder: str | None = None
     device: str = "cpu"

@@ -15,13 +15,15 @@ from polyco.core.grec_conventions import GREC_STYLE, in_grec_spans, with_empty_s
 from polyco.core.parts import Contexts, Shared, Trained
 from polyco.core.pipeline import Core
 from polyco.core.transformer import Transformer
+from polyco.corrections.heeding import Heeder
 from polyco.document import Document
 from polyco.errors import InputError, ModelError
+from polyco.hints import Person
 from polyco.limits import MAX_DOCUMENT_CHARACTERS
 from polyco.model.bundle import DEFAULT_BUNDLE, Bundle
 from polyco.overlapping import Overlapping
 from polyco.settings import LEARNED, Settings
-from polyco.text.tokens import token_spans, tokens_of
+from polyco.text.tokens import Tokenizer, token_spans, tokens_of
 
 if TYPE_CHECKING:
     from polyco.papers.loaded_model import Model
@@ -49,13 +51,13 @@ class Models:
 
         return Model(self.bundle)
 
-    def core(self, settings: Settings, system: str) -> Core:
+    def core(self, settings: Settings, system: str, people: Sequence[Person] = ()) -> Core:
         if not self.bundle.has(system):
             raise ModelError(f"{self.bundle.folder}: this model has no system {system!r}; leave out --system")
         if system not in self.trained:
             self.trained[system] = self.bundle.load(system, Trained.of)
         contexts = self._contexts(system, settings.encoder, settings.device)
-        return Core(self.shared, self.trained[system], contexts, settings.hints, settings.explain)
+        return Core(self.shared, self.trained[system], contexts, people, settings.explain)
 
     def contexts(self, system: str, folder: str | None, device: str) -> Contexts | None:
         trained = self.trained[system]
@@ -71,22 +73,32 @@ class Tagger:
         is_served = not (settings.needs_trees or settings.empty_subjects) and self.models.bundle.has("fast")
         self.system = settings.system or ("fast" if is_served else "tuned")
         self._run = self._start(self.system)
+        self._heeder = (
+            Heeder(settings.hints, self.models.bundle.load("sentences", Tokenizer)) if settings.hints else None
+        )
 
     def run(self, documents: Sequence[Document], tokens: bool = False, roles: bool = False) -> list[Document]:
         """The documents with their entities. Some formats also need their `tokens`, or GREC's `roles` and spans."""
         if any(len(document.text) > MAX_DOCUMENT_CHARACTERS for document in documents):
             raise InputError(f"the text is over the limit of {MAX_DOCUMENT_CHARACTERS:,} characters; split it")
-        with _NO_COLLECTOR:
-            return self._run(documents, tokens, roles) if documents else []
 
-    def _start(self, system: str) -> Run:
-        settings, models = self.settings, self.models
+        def read(some: Sequence[Document], people: tuple[Person, ...] = ()) -> list[Document]:
+            return (self._start(self.system, people) if people else self._run)(some, tokens, roles) if some else []
+
+        with _NO_COLLECTOR:
+            return self._heeder.run(documents, read) if self._heeder else read(documents)
+
+    def _start(self, system: str, people: tuple[Person, ...] = ()) -> Run:
+        settings, models = replace(self.settings, hints=people), self.models
         if system not in LEARNED:
             from polyco.papers.pipeline import Pipeline
 
             return Pipeline(replace(settings, system=system), models.papers).run
         _keep_freed_memory()
-        core, tuned = models.core(settings, system), self._start("tuned") if settings.empty_subjects else None
+        core, tuned = (
+            models.core(settings, system, people),
+            self._start("tuned", people) if settings.empty_subjects else None,
+        )
 
         def run(documents: Sequence[Document], tokens: bool, roles: bool) -> list[Document]:
             is_grec = [roles or document.layout.format == "grec" for document in documents]

@@ -13,6 +13,7 @@ import click
 from polyco.atomic import atomic_file
 from polyco.cli.options import settings_from, system_options
 from polyco.cli.reporting import user_errors
+from polyco.corrections.report import Report
 from polyco.document import Document
 from polyco.errors import InputError
 from polyco.formats.documents.kinds import KINDS
@@ -143,15 +144,24 @@ def _within_limit(document: Document) -> Document:
 
 
 def _tag(documents: Iterable[Document], settings: Settings) -> Iterator[Document]:
-    tagger = Tagger(settings)
+    tagger, report = Tagger(settings), Report(settings.hints)
+    for batch in _batches(documents):
+        for result in tagger.run(batch):
+            report.see(result.heeded.outcomes)
+            yield result
+    for note in report.notes():
+        click.echo(f"note: {printable(note)}", err=True)
+
+
+def _batches(documents: Iterable[Document]) -> Iterator[list[Document]]:
     batch, size = [], 0
     for document in documents:
         batch.append(document)
         size += len(document.text) + 1
         if size >= BATCH_CHARACTERS:
-            yield from tagger.run(batch)
+            yield batch
             batch, size = [], 0
-    yield from tagger.run(batch)
+    yield batch
 
 
 def _listing(found: casts.Cast, style: str) -> str:

@@ -37,7 +37,7 @@ _SYSTEM_OPTIONS: list[Decorator] = [
     click.option("--device", default="cpu", show_default=True, help="For --system accurate: such as cuda or mps."),
     click.option("--algorithm", metavar="NAME", help="For --system factors: a name, or factors such as SR,GR,LR."),
     click.option("--empty-subjects", is_flag=True, help='Also mark the gap in "she wrote songs and _ sang them".'),
-    click.option("--hints", type=click.Path(dir_okay=False, path_type=Path), help="A JSON list of known people."),
+    click.option("--hints", type=click.Path(dir_okay=False, path_type=Path), help="Known people and corrections."),
     encoding_option,
 ]
 entities_option = click.option(

@@ -74,6 +74,8 @@ def run_routes(
         if key and key.is_file() and totals.left_from_earlier:
             earlier = key.rename(key.with_name(f"{key.name}.{key.stat().st_mtime_ns}"))
             click.echo(f"note: the key to what is left from an earlier run is now {printable(str(earlier))}", err=True)
+    for note in totals.notes:
+        click.echo(f"note: {printable(note)}", err=True)
     if not quiet and (out or totals.documents + totals.failures > 1):
         click.echo(_summary(totals, time.monotonic() - started), err=True)
     return totals

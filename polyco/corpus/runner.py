@@ -12,6 +12,7 @@ from polyco.corpus.executors import Executor
 from polyco.corpus.finishing import Finisher
 from polyco.corpus.output import RunState, Sink
 from polyco.corpus.shards import Item, Job, Outcome, cut_into_shards, fingerprint
+from polyco.corrections.report import Report
 from polyco.formats.annotated.conllu_writer import UniqueIds
 
 
@@ -23,6 +24,7 @@ class Totals:
     failures: int = 0
     reused: int = 0
     left_from_earlier: int = 0
+    notes: tuple[str, ...] = ()
 
 
 def run(
@@ -38,6 +40,7 @@ def run(
     totals, finisher = Totals(), Finisher(job.views, key)
     # Files are written one after another, so only the last one's ids are needed.
     ids_in = lru_cache(maxsize=1)(lambda target: UniqueIds())
+    report = Report(job.settings.hints)
     with Sink() as sink:
         for shard, outcomes, reused in _finished_shards(job, items, executor, state):
             for item, outcome in zip(shard, outcomes):
@@ -50,11 +53,13 @@ def run(
                 sink.write(item, finisher.finish(item, outcome.output))
                 totals.documents += item.document is not None
                 totals.reused += reused and item.document is not None
+                report.see(outcome.heeded)
                 totals.words += outcome.words
                 totals.entities += outcome.entities
             on_progress(totals)
     if state:
         state.clear()
+    totals.notes = tuple(report.notes())
     return totals
 
 

@@ -41,6 +41,7 @@ class Outcome(NamedTuple):
     failure: str = ""
     words: int = 0
     entities: int = 0
+    heeded: tuple[tuple[str | int, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -123,7 +124,7 @@ def _tag(tagger: Tagger, shard: list[Item], views: ViewOptions) -> list[Outcome]
                 output = to_line(find_names(result))
             else:
                 output = WRITERS[item.format].write(result, item.container, views)
-            outcomes.append(Outcome(output, "", len(result.text.split()), len(result.entities)))
+            outcomes.append(Outcome(output, "", len(result.text.split()), len(result.entities), result.heeded.outcomes))
         else:
             outcomes.append(Outcome(failure=item.failure))
     return outcomes

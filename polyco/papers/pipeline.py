@@ -43,7 +43,7 @@ class Pipeline:
         self.model = model or Model(None if settings.model is None else Path(settings.model))
         self._name = settings.system or "tuned"
         self.system = system or declare(self._name, self.model, settings.algorithm, settings.explain)
-        self._hints = Hints(settings.hints, self.model.tokenizer)
+        self._hints = Hints([x for x in settings.hints if isinstance(x, Person)], self.model.tokenizer)
         self._has_things = settings.entities == "all"
 
     def run(self, documents: Sequence[Document], tokens: bool = False, roles: bool = False) -> list[Document]:

@@ -50,6 +50,7 @@ class Cast:
                 "aliases": list(character.aliases),
                 "first": dict(zip(("document", "offset"), character.first)),
                 "descriptions": list(character.descriptions),
+                "checksum": hints.checksum(character.name, character.aliases, character.gender),
                 "format_version": hints.FORMAT_VERSION,
             }
             for character in self.characters
