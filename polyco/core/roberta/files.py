@@ -69,7 +69,7 @@ class Pretrained:
         """Around whatever reads the files."""
         try:
             yield
-        except PolycoError:
+        except (PolycoError, ImportError, MemoryError):
             raise
         except Exception as error:  # The Rust libraries raise a plain Exception.
             name, cause = self.spec["name"], first_line(error)
