@@ -1,0 +1,1 @@
+"""Who said what: direct, partial and reported statements, as a table."""
