@@ -1,6 +1,10 @@
-"""nlp.add_pipe("polyco"): fills doc.spans["coref_clusters_1"] and up, one group for each entity."""
+"""nlp.add_pipe("polyco"): fills doc.spans["coref_clusters_1"] and up, one group for each entity.
+
+The quotations go into doc.spans["coref_quotations"], and the rewrite into doc._.resolved_text.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import fields
 from typing import Any
 
 from spacy.language import Language
@@ -9,28 +13,39 @@ from spacy.util import minibatch, raise_error
 
 from polyco.api import load
 from polyco.document import Document
+from polyco.errors import InputError
+from polyco.views.rewrite.resolved import RewriteOptions, resolved_text
 
 _PREFIX = "coref_clusters_"
+_QUOTATIONS = "coref_quotations"
 ErrorHandler = Callable[[str, Any, list[Doc], Exception], None]
+
+# At import, since the worker processes of `nlp.pipe` need it too. Another component may have declared it.
+if not Doc.has_extension("resolved_text"):
+    Doc.set_extension("resolved_text", default=None)
 
 
 class PolycoComponent:
-    """Everything is kept in span groups and their attrs, so a Doc serialises with no extension."""
+    """All but the rewrite is kept in span groups and their attrs, which serialise with no extension."""
 
-    def __init__(self, name: str, settings: dict[str, Any], error_handler: ErrorHandler = raise_error) -> None:
+    def __init__(
+        self, name: str, settings: dict[str, Any], rewrite: RewriteOptions, error_handler: ErrorHandler = raise_error
+    ) -> None:
         self.name = name
         self._resolver = load(**settings)
+        self._rewrite = rewrite
         self._error_handler = error_handler
 
     def __call__(self, doc: Doc) -> Doc:
         """spaCy itself gives an error here to the handler."""
-        return _annotated(doc, self._resolver.resolve(doc.text))
+        return self._annotated(doc, self._resolver.resolve(doc.text))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 128) -> Iterator[Doc]:
         """A Doc that fails goes to the error handler, and is left out if that returns."""
         for batch in minibatch(docs, batch_size):
             try:
-                done: Iterable[Doc] = list(map(_annotated, batch, self._resolver.resolve_many(x.text for x in batch)))
+                results = self._resolver.resolve_many(doc.text for doc in batch)
+                done: Iterable[Doc] = list(map(self._annotated, batch, results))
             except Exception:  # Tagging them singly shows which failed, and raises its error again.
                 done = self._singly(batch)
             yield from done
@@ -44,6 +59,15 @@ class PolycoComponent:
             else:
                 yield doc
 
+    def _annotated(self, doc: Doc, result: Document) -> Doc:
+        for key in [key for key in doc.spans if key.startswith(_PREFIX) or key == _QUOTATIONS]:
+            del doc.spans[key]
+        _add_entities(doc, result)
+        if result.quotes:
+            _add_quotations(doc, result)
+        doc._.resolved_text = resolved_text(result, self._rewrite)
+        return doc
+
     def set_error_handler(self, error_handler: ErrorHandler) -> None:
         self._error_handler = error_handler
 
@@ -51,9 +75,7 @@ class PolycoComponent:
         return self._error_handler
 
 
-def _annotated(doc: Doc, result: Document) -> Doc:
-    for key in [key for key in doc.spans if key.startswith(_PREFIX)]:
-        del doc.spans[key]
+def _add_entities(doc: Doc, result: Document) -> None:
     for number, entity in enumerate(result.entities, 1):
         doc.spans[f"{_PREFIX}{number}"] = SpanGroup(
             doc,
@@ -67,9 +89,34 @@ def _annotated(doc: Doc, result: Document) -> Doc:
                 "confidences": [mention.confidence for mention in entity.mentions],
             },
         )
-    return doc
 
 
-@Language.factory("polyco", assigns=["doc.spans"], default_config={"system": None, "model": None, "entities": "people"})
-def make_component(nlp: Language, name: str, system: str | None, model: str | None, entities: str) -> PolycoComponent:
-    return PolycoComponent(name, {"system": system, "model": model, "entities": entities}, nlp.default_error_handler)
+def _add_quotations(doc: Doc, result: Document) -> None:
+    """A speaker or addressee is the key of their group."""
+    keys: dict[int | None, str] = {x.id: f"{_PREFIX}{number}" for number, x in enumerate(result.entities, 1)}
+    doc.spans[_QUOTATIONS] = SpanGroup(
+        doc,
+        name=_QUOTATIONS,
+        spans=[doc.char_span(quote.start, quote.end, alignment_mode="expand") for quote in result.quotes],
+        attrs={
+            "speakers": [keys.get(quote.speaker) for quote in result.quotes],
+            "addressees": [keys.get(quote.addressee) for quote in result.quotes],
+            "confidences": [quote.confidence for quote in result.quotes],
+        },
+    )
+
+
+@Language.factory(
+    "polyco",
+    assigns=["doc.spans", "doc._.resolved_text"],
+    default_config={"system": None, "model": None, "entities": "people", "hints": [], "rewrite": {}},
+)
+def make_component(
+    nlp: Language, name: str, system: str | None, model: str | None, entities: str, hints: Any, rewrite: dict[str, Any]
+) -> PolycoComponent:
+    """`hints` is a list or a file's path. `rewrite` has the options of `Document.resolved_text`."""
+    known = [field.name for field in fields(RewriteOptions)]
+    if unknown := rewrite.keys() - known:
+        raise InputError(f"rewrite: unknown option {min(unknown)!r}; use {', '.join(known)}")
+    settings = {"system": system, "model": model, "entities": entities, "hints": hints}
+    return PolycoComponent(name, settings, RewriteOptions(**rewrite), nlp.default_error_handler)

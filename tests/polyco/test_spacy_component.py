@@ -23,10 +23,28 @@ def test_survives_serialisation_and_processes(tmp_path):
     assert restored.spans["coref_clusters_1"].attrs["gender"] == "female"
 
 
+def test_hints_quotations_and_the_rewrite(tmp_path):
+    nlp = spacy.blank("en")
+    hints = [{"name": "Nadia Roth", "aliases": ["Nadi"], "gender": "female"}]
+    nlp.add_pipe("polyco", config={"hints": hints, "rewrite": {"min_confidence": 0}})
+    nlp.to_disk(tmp_path)
+    (doc,) = spacy.load(tmp_path).pipe(['"Lock the door," said Nadi. She went home.'], n_process=2)
+    (restored,) = DocBin().from_bytes(DocBin(store_user_data=True, docs=[doc]).to_bytes()).get_docs(nlp.vocab)
+    quotations = restored.spans["coref_quotations"]
+    assert [span.text for span in quotations] == ['"Lock the door,"']
+    assert restored.spans[quotations.attrs["speakers"][0]].attrs["name"] == "Nadia Roth"
+    assert restored._.resolved_text.endswith("Nadia Roth went home.")
+
+
+def test_an_unknown_option_of_the_rewrite_is_named():
+    with pytest.raises(polyco.InputError, match="'stand_alone'"):
+        spacy.blank("en").add_pipe("polyco", config={"rewrite": {"stand_alone": True}})
+
+
 def test_declares_what_it_assigns():
     nlp = spacy.blank("en")
     nlp.add_pipe("polyco")
-    assert nlp.analyze_pipes()["summary"]["polyco"]["assigns"] == ["doc.spans"]
+    assert nlp.analyze_pipes()["summary"]["polyco"]["assigns"] == ["doc.spans", "doc._.resolved_text"]
 
 
 @pytest.mark.parametrize("is_set_first", [False, True])

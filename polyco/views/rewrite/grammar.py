@@ -26,12 +26,12 @@ _ADVERBS = (
     r"almost|quite|then|now|perhaps|maybe|somehow|later|(?!(?:app|rep|re|supp|comp|imp|f|ral|bul)ly\b)[a-z]+ly"
 )
 _NEXT_WORD = re.compile(rf"(?:\s+(?:{_ADVERBS})\b)*\s+([^\W\d_]+(?:['’]t)?)", re.IGNORECASE)
-_ADJACENT_WORD = re.compile(r"\s+([^\W_]+)")
+_ADJACENT_WORD = re.compile(r"\s+([^\W_]+(?:[-‐‑][^\W_]+)*)")
 _LAST_WORD = re.compile(r"(?<![\w'’])([\w'’]+)\s+$")
 _CONTRACTION = re.compile(r" ?['’](re|ve|ll|d|m|s)\b", re.IGNORECASE)
 _EXPANDED = {"re": "are", "ve": "have", "ll": "will", "m": "am"}
 # "he/him", "she-wolf", "he or she", "he who waits", "them all", "isn't he?" and "thank you" take no name.
-_SET_AFTER = re.compile(r"[/@_]|-\w|\.\w+[@(]|\s+(?:or\s+(?:s?he|him|her|his)|who|whom)\b", re.IGNORECASE)
+_SET_AFTER = re.compile(r"[/@_]|-\w|\.\w|\s+(?:or\s+(?:s?he|him|her|his)|who|whom)\b", re.IGNORECASE)
 _SET_BEFORE = re.compile(r"(?:[/@_]|\w-|\b(?:he|she|him|her|his)\s+or\s+|\bthank\s+|['’])$", re.IGNORECASE)
 _TAG_QUESTION = re.compile(
     r",\s+(?:is|was|are|were|am|do|does|did|has|had|have|will|wo|would|can?|could|should)(?:n['’]t)?\s+$", re.IGNORECASE
@@ -126,8 +126,11 @@ def _form_of_her(role: str, previous: str, after: str, is_subjects_own: bool) ->
     if previous in verbs.GIVING and following:
         # "Tom gave her flowers" is in doubt. "Ann gave her flowers" and "Tom told her father" are not.
         return "possessive" if is_subjects_own or entry(following).noun >= PERSON else None
+    if role.startswith("possessor"):
+        return "possessive"
     if role:
-        return "possessive" if role.startswith("possessor") else "object"
+        # A subject's own "her" is seldom its object, and "her on-call" may be owned, as "met her face-to-face" is not.
+        return None if is_subjects_own or not following.isalnum() else "object"
     return "possessive" if is_subjects_own or not previous or previous in _PREPOSITIONS else None
 
 

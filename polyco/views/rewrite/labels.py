@@ -1,17 +1,21 @@
 """What a rewrite calls an entity: its name, or else a description that reads well in another place."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
+from itertools import pairwise
 
 from polyco.document import Document, Entity, Mention
 from polyco.text.english import words
 from polyco.views.names import POSSESSIVE_MARK, is_named
-from polyco.views.passages import span_at, speech
+from polyco.views.passages import sentence_starts, span_at, speech
 from polyco.views.rewrite import grammar
 from polyco.views.vocabulary import is_ordinary
 
 _ASIDE = re.compile(r"[,;:(\"“—]|--|\s(?:who|whom|whose|which|that|where)\s", re.IGNORECASE)
+_WITHIN_A_CLAUSE = re.compile(r",?(?:\s+[a-z]+){0,3}\s+")
+_ARTICLE = re.compile(r"\bthe\s", re.IGNORECASE)
 _ARTICLES = words("a an the this that these those")
 # "Nobody lost his hat" is about no one in particular.
 _QUANTIFIERS = words(
@@ -31,6 +35,7 @@ class Labels:
         self._is_sure = is_sure
         self._entities = {entity.id: entity for entity in document.entities}
         self._named = {entity.id for entity in document.entities if is_named(entity)}
+        self._names: dict[int, str] = {}
         self._found: dict[tuple[int, object, int], str] = {}
         quotes = speech(document)
         self._quoted = [(quote.start, quote.end) for quote in quotes]
@@ -46,7 +51,7 @@ class Labels:
 
     def _label(self, entity: Entity, voice: object, depth: int) -> str:
         if entity.id in self._named and not entity.members:
-            return " ".join(entity.name.split())
+            return self._name(entity)
         if (entity.id, voice, depth) not in self._found:
             if entity.members:
                 label = self._list(entity, voice, depth)
@@ -56,10 +61,44 @@ class Labels:
             self._found[entity.id, voice, depth] = label
         return self._found[entity.id, voice, depth]
 
+    def _name(self, entity: Entity) -> str:
+        """ "The Hague" and "the United States" keep their article, in lower case."""
+        if entity.id not in self._names:
+            name, text = " ".join(entity.name.split()), self._document.text
+            whole = [m for m in entity.mentions if m.kind == "name" and name in " ".join(m.text.split())]
+            has_article = entity.type != "person" and whole and all(_has_article(text, m) for m in whole)
+            bare = re.sub("^[Tt]he ", "", name)
+            self._names[entity.id] = f"the {bare}" if has_article or bare != name else name
+        return self._names[entity.id]
+
     def _list(self, group: Entity, voice: object, depth: int) -> str:
         members = [self._entities.get(number) for number in group.members]
+        if not self._are_together(group, list(filter(None, members))):
+            return ""
         *others, last = (self._label(x, voice, depth) if x and not x.members else "" for x in members)
         return f"{', '.join(others)} and {last}" if others and all(others) and last else ""
+
+    def _are_together(self, group: Entity, members: list[Entity]) -> bool:
+        """The members behind a bare "they" are a guess, unless it directly follows a clause like "Ann met Tom"."""
+        first = group.mentions[0]
+        if first.kind != "pronoun":
+            return True
+        counts = [bisect_right(x.mentions, first.start, key=lambda mention: mention.start) for x in members]
+        if not members or not all(counts):
+            return False
+        latest = sorted((x.mentions[count - 1] for x, count in zip(members, counts)), key=lambda x: x.start)
+        text = self._document.text
+        return (
+            all(_WITHIN_A_CLAUSE.fullmatch(text, one.end, other.start) for one, other in pairwise(latest))
+            and not any(
+                x.role.startswith("possessor") or self._voice(x.start) != self._voice(first.start) for x in latest
+            )
+            and bisect_right(self._sentences, first.start) - bisect_right(self._sentences, latest[0].start) <= 1
+        )
+
+    @cached_property
+    def _sentences(self) -> list[int]:
+        return sentence_starts(self._document)
 
     def _reworded(self, description: Mention, entity: Entity, voice: object, depth: int) -> str:
         """ "A nurse who knew him" becomes "the nurse", and "his wife" becomes "Omar's wife"."""
@@ -94,3 +133,8 @@ class Labels:
     @cached_property
     def _pronouns(self) -> dict[int, tuple[Mention, Entity]]:
         return {m.start: (m, x) for x in self._document.entities for m in x.mentions if m.kind == "pronoun"}
+
+
+def _has_article(text: str, name: Mention) -> bool:
+    """Systems differ on whether it lies inside the mention."""
+    return any(_ARTICLE.match(text, start) for start in (name.start, max(name.start - len("the "), 0)))

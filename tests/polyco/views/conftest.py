@@ -29,7 +29,11 @@ def marked():
                 continue
             words = text[start:]
             kind = (
-                "pronoun" if words.lower() in PRONOUN_CLASSES else "common" if words.split()[-1].islower() else "name"
+                "pronoun"
+                if words.lower() in {*PRONOUN_CLASSES, "it"}
+                else "common"
+                if words.split()[-1].islower()
+                else "name"
             )
             sureness = opening[2] and float(opening[2])
             mention = Mention(start, len(text), words, kind, role=opening[3] or "", name_confidence=sureness)

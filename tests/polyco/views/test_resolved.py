@@ -7,6 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import polyco
+from polyco.document import Layout
+from polyco.views.rewrite import resolved
 
 
 @pytest.mark.parametrize(
@@ -44,6 +46,10 @@ def test_a_plural_takes_a_bare_apostrophe():
         ("Tom fixed [0/possessor her] car.", "Tom fixed Ann's car."),
         ("Tom saw [0/object her] leave.", "Tom saw Ann leave."),
         ("Tom saw [0 her] leave.", "Tom saw her leave."),
+        ("Tom covers [0/possessor her] on-call.", "Tom covers Ann's on-call."),
+        ("Tom met [0/object her] face-to-face.", "Tom met her face-to-face."),
+        ("[0 She] took [0/object her] leave.", "Ann took her leave."),
+        ("Load [0 her].cfg.", "Load her.cfg."),
         ("It is [0 hers].", "It is Ann's."),
         ("[0 She]'d swim.", "Ann would swim."),
         ("[0 She]’d never seen it.", "Ann had never seen it."),
@@ -142,17 +148,97 @@ def test_bad_options(marked, options):
 
 
 _PIECES = (
-    "[0 Zoë Marsh]|[0 She]|[0 her]|[0 I]|[0 you]|[1 the 😀 cook]|[1 he]|[1 his]|'d|'ve| | | |am|think|gone|.|\n\n|`"
+    "[0 Zoë Marsh]|[0 Marsh]|[0 the poet]|[0 She]|[0 her]|[0 I]|[0 you]|"
+    "[1 the 😀 cook]|[1 he]|[1 his]|'d|'ve| | | |am|think|gone|.|\n\n|`"
 )
 
 
-@given(st.lists(st.sampled_from(_PIECES.split("|")), max_size=25))
-def test_edits_have_offsets_into_both_texts(marked, pieces):
+@given(st.lists(st.sampled_from(_PIECES.split("|")), max_size=25), st.booleans())
+def test_edits_have_offsets_into_both_texts(marked, pieces, is_standalone):
     document = marked("".join(pieces))
-    record = document.resolved_record(speakers=True)
+    record = resolved.record(document, resolved.RewriteOptions(speakers=True, standalone=is_standalone))
     restored = record["text"]
     for edit in reversed(record["edits"]):
         assert document.text[edit["start"] : edit["end"]] == edit["original"]
         assert restored[edit["new_start"] : edit["new_end"]] == edit["replacement"]
         restored = restored[: edit["new_start"]] + edit["original"] + restored[edit["new_end"] :]
     assert restored == document.text
+
+
+@pytest.mark.parametrize(
+    "source, is_listed",
+    [
+        ("[0 Ann] had met [1 Tom]. [2 They] left.", True),
+        ("[0 Ann] and [1 Tom] came. [2 They] left.", True),
+        ("[0 Ann] spoke. [1 Tom] refused. [2 They] left.", False),
+        ("[0 Ann] met [1 Tom]. To [0 Ann], [2 they] seemed cold.", False),
+        ("[0 Ann] blamed [1/possessor Tom]'s group. [2 They] left.", False),
+        ("[0 Ann] met [1 Tom]. The shawls came. [2 They] were red.", False),
+        ("[0 Ann] told [1 Tom], {0 “[2 They] left.”}", False),
+    ],
+)
+def test_a_bare_they_is_listed_only_straight_after_its_members(marked, source, is_listed):
+    document = marked(source, types={2: "group"}, members={2: (0, 1)})
+    assert (document.resolved_text() != document.text) == is_listed
+
+
+def test_what_the_layout_skips_is_left(marked):
+    document = marked("[0 Ann] wrote.\n\n    [0 she] = `x`; [0 she]\n\n[0 She] left.")
+    document = replace(document, layout=Layout(skipped=((12, document.text.index("She")),)))
+    assert document.resolved_text() == document.text.replace("She", "Ann")
+
+
+def standalone(document, **options):
+    return resolved.resolved_text(document, resolved.RewriteOptions(standalone=True, **options))
+
+
+@pytest.mark.parametrize(
+    "source, expected",
+    [
+        ("[0 Lee] said [0 she] won.", "Ann Lee said she won."),
+        ("Tom met [0 Dr Lee]'s son.", "Tom met Dr Ann Lee's son."),
+        ("Tom met [0 Lee].", "Tom met Ann Lee."),
+        ("[0 The founder] left, and [0 Lee] wept.", "Ann Lee left, and Lee wept."),
+        ("It was [0 the founder]'s idea.", None),
+        ("Tom took [0 the founder]'s idea.", "Tom took Ann Lee's idea."),
+        ("[0 Ann Lee] said [0 she] won.", None),
+        ("[0 The founder], [0 Ann Lee], left.", None),
+        ("[0=0.2 She] seems [0 the founder].", None),
+        ("[0=0.2 The founder] left.", None),
+        ("[0 The tired old founder] left.", None),
+        ("[0 The woman] who won left.", None),
+        ("[0 A founder] left.", None),
+        ("The [0 Lee] family left.", None),
+        ("{1 “Thanks, [0 Lee].”}", None),
+        ("[1 Tom Lee] came. [0 Lee] left.", None),
+        ("Run `[0 Lee]`.", None),
+    ],
+)
+def test_each_sentence_stands_alone(marked, source, expected):
+    document = marked(f"[0 Ann Lee] won. {source}")
+    assert standalone(document) == (f"Ann Lee won. {expected}" if expected else document.text)
+
+
+def test_each_paragraph_stands_alone(marked):
+    document = marked("[0 Ann Lee] won. [0 She] sang.\n\n[0 Lee] left. [0 She] wept.")
+    assert standalone(document, first_in="paragraph") == "Ann Lee won. She sang.\n\nAnn Lee left. She wept."
+
+
+@pytest.mark.parametrize(
+    "source, ending",
+    [
+        ("[0 Corvid Systems] grew. [0 Corvid] hired.", "Corvid Systems hired."),
+        ("[0 The Rivers Agency] grew. Tom left the [0 RA].", "Tom left the Rivers Agency."),
+        ("The [0 Rivers Agency] grew. Tom left [0 the agency].", "Tom left the Rivers Agency."),
+        ("[0/subject Corvid] grew. [0/subject It] hired.", "Corvid hired."),
+        ("[0 Corvid] grew. [0 The company] hired.", "Corvid hired."),
+        ("[0 Corvid] sued [1 Lumen]. [0 The company] hired.", "The company hired."),
+        ("[0 Corvid] sued [1 Lumen]. [0=0.99 The company] hired.", "Corvid hired."),
+        ("[0 Corvid] grew. [0 The country] hired.", "The country hired."),
+        ("Tom left [0/object Corvid]. [0/subject It] rained.", "It rained."),
+    ],
+)
+def test_a_thing_needs_a_name_confidence_or_a_second_sign(marked, source, ending):
+    document = marked(source, types={0: "organisation", 1: "organisation"})
+    assert standalone(document).endswith(ending)
+    assert not standalone(document, min_confidence=0).endswith(("The company hired.", "It rained."))
