@@ -37,10 +37,10 @@ def facts(document: Document, chapters: Sequence[Chapter] = (), errors: Mapping[
         [x.start, x.end, x.speaker, x.addressee, x.rule, x.confidence]
         for x in sorted(document.quotes, key=lambda quote: quote.start)
     ]
-    return as_script(
-        "facts",
+    return _as_script(
         {
-            "id": document.id,
+            "id": str(document.id),
+            "hints": document.heeded.file,
             "title": document.title or str(document.id),
             # Exactly as it was, since a correction quotes it, and the page shows it unwrapped.
             "text": document.text,
@@ -54,10 +54,10 @@ def facts(document: Document, chapters: Sequence[Chapter] = (), errors: Mapping[
     )
 
 
-def as_script(name: str, value: Any) -> str:
+def _as_script(value: Any) -> str:
     """With no "<" in it, no text can end the element."""
     escaped = json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")
-    return f'<script type="application/json" class="{name}">{escaped}</script>'
+    return f'<script type="application/json" class="facts">{escaped}</script>'
 
 
 def _trimmed(*row: Any) -> list[Any]:

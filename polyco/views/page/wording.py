@@ -14,7 +14,7 @@ _MENTIONS = {
     "other-name": "The text suggests that this is another name of theirs.",
     "known-alias": "Wikipedia gives it as another name of theirs.",
     "later-name": "They are named only later on.",
-    "hint": "Your hints give this name.",
+    "hint": "Your hints say so.",
     "correction": _CORRECTED,
     "given": "The file says so.",
     "ranker:names": "Several people share this name, and the model chose from the context.",

@@ -11,7 +11,7 @@ const EVEN_CHANCE = 0.5;
 export class MarkedText {
   /** `facts` is as facts.py writes it. `offset` is the length of the documents before this one. */
   constructor(facts, section, side = ".text", offset = 0) {
-    Object.assign(this, { id: facts.id, title: facts.title, section, offset });
+    Object.assign(this, { id: facts.id, title: facts.title, hints: facts.hints, section, offset });
     // Offsets count code points, and a JavaScript string does so only if it has no surrogate pairs.
     this.letters = /[\ud800-\udbff]/.test(facts.text) ? [...facts.text] : facts.text;
     this.length = this.letters.length;
@@ -151,7 +151,7 @@ export const formsOf = (person, kind) =>
 
 const paint = (mark) => {
   const person = personOf(mark);
-  const state = `${isDoubtful(mark) ? " doubt" : ""}${mark.isCorrected ? " moved" : ""}`;
+  const state = `${isDoubtful(mark) ? " doubt" : ""}${mark.entity === mark.found ? "" : " moved"}`;
   const [classes, attribute, label] = mark.isQuote
     ? [`who ${person ? colourOf(person) : "c6 unknown"}${state}`, "data-who", person?.name ?? "?"]
     : [person ? `m ${styleOf(person)}${state}` : "", "data-n", person?.number];

@@ -12,6 +12,11 @@ const quoteAround = ({ text, start }) => {
 };
 
 const give = (marks, entity) => {
+  for (const mark of marks) mark.entity = entity;
+};
+
+/** What is moved on the user's word is certain. What only follows from that is as doubtful as it was. */
+const pin = (marks, entity) => {
   for (const mark of marks) if (mark.entity !== entity) Object.assign(mark, { entity, isCorrected: true });
 };
 
@@ -35,19 +40,20 @@ const moveQuotation = ({ at }, to) => {
     give(heard, speaker);
     at.hearer = speaker;
   }
-  give([at, ...own], to);
+  give(own, to);
+  pin([at], to);
 };
 
 const narrate = ({ at: { text, entity } }) => {
   const told = text.mentions.filter((mark) => mark.kind === "I" && mark.entity && !quoteAround(mark));
   const nameless = [...new Set(told.map((mark) => mark.entity))].filter((other) => !hasName(text, other));
-  give(told, entity);
+  pin(told, entity);
   for (const other of nameless) replaceEntity(text, other, entity);
 };
 
 const ACTIONS = {
   "move mention": ({ at, to: target }, to) => {
-    give([at], to);
+    pin([at], to);
     at.isName = at.kind === "name" || (typeof target === "string" && !hasName(at.text, to));
   },
   "move quotation": moveQuotation,

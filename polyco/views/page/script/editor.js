@@ -13,7 +13,6 @@ export class Editor {
   /** `onChange` is called after each change, perhaps with an entity whose person should now be the chosen one. */
   constructor(root, book, onChange) {
     Object.assign(this, { book, onChange, saved: undefined });
-    this.given = JSON.parse(root.querySelector("script.hints")?.textContent ?? "{}");
     this.bar = root.querySelector(".saving");
     this.picker = new Picker(root.querySelector(".picker"), book);
     addEventListener("beforeunload", (event) => {
@@ -22,9 +21,8 @@ export class Editor {
   }
 
   correct(words, steps, entity) {
-    if (!steps.length) return;
-    this.book.corrections.push({ words, steps });
-    this.changed(words, entity);
+    if (steps.length) this.book.corrections.push({ words, steps });
+    this.changed(steps.length ? words : "Nothing changed: first move a mention to them.", entity);
   }
 
   undo() {
@@ -46,7 +44,9 @@ export class Editor {
     const { corrections, texts } = this.book;
     if (!corrections.length) return;
     const steps = corrections.flatMap((correction) => correction.steps);
-    const href = URL.createObjectURL(new Blob([hintsFile(this.given, steps)], { type: "application/json" }));
+    const href = URL.createObjectURL(
+      new Blob([hintsFile(JSON.parse(texts[0].hints || "{}"), steps)], { type: "application/json" }),
+    );
     const stem =
       texts.length > 1
         ? ""
@@ -111,6 +111,6 @@ export class Editor {
   narrator(person, text) {
     const steps = personSteps("narrator", person);
     const step = steps.find(({ at }) => at.text === text) ?? steps[0];
-    if (step) this.correct(`${person.name} narrates ${step.at.text.title}`, [step]);
+    this.correct(`${person.name} narrates ${step?.at.text.title}`, step ? [step] : []);
   }
 }

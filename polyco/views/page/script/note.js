@@ -46,7 +46,7 @@ const explanation = (mark) => {
   const link = linkOf(mark);
   const [rival, chance] = mark.runnerUp ?? [];
   return [
-    line(mark.reason),
+    line(mark.entity === mark.found ? mark.reason : "This follows from one of your corrections."),
     link && line(`${link.words} `, inContext(link.mark)),
     line(sureness(mark)),
     chance && line("Runner-up: ", make("b", {}, rival ?? "someone new"), `, ${percent(chance)}.`),

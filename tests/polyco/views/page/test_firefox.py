@@ -1,6 +1,6 @@
 """Stepping rests on `content-visibility`, which each browser times in its own way.
 
-Playwright cannot drive a distribution's Firefox, so this speaks Marionette: JSON, with its length and a colon before it.
+Playwright cannot drive a distribution's Firefox, so this speaks Marionette: a length, a colon and JSON.
 """
 
 import json
