@@ -3,7 +3,8 @@
 import { badge, personOf, wordsOf } from "./book.js";
 import { make, shortened } from "./dom.js";
 
-const GAP = 8;
+// In pixels.
+const [GAP, NARROWEST] = [8, 220];
 const QUOTED_LETTERS = 40;
 const CONTEXT_LETTERS = 25;
 
@@ -103,14 +104,14 @@ export class Note {
     const isVisible = Boolean(this.shown) && !this.screen.side(this.shown);
     if (this.element.isConnected) this.element.togglePopover(isVisible);
     if (!isVisible) return;
-    const { offsetWidth: width, offsetHeight: height } = this.element;
-    const [right, bottom] = [document.documentElement.clientWidth - GAP - width, innerHeight - GAP - height];
     const mark = this.shown.element.getBoundingClientRect();
-    const margin = this.main.getBoundingClientRect().right + GAP;
-    const below = mark.bottom + GAP;
-    const [left, top] =
-      margin <= right ? [margin, mark.top] : [mark.left, below <= bottom ? below : mark.top - GAP - height];
-    this.element.style.left = `${Math.max(Math.min(left, right), GAP)}px`;
-    this.element.style.top = `${Math.max(Math.min(top, bottom), GAP)}px`;
+    const [margin, edge] = [this.main.getBoundingClientRect().right + GAP, document.documentElement.clientWidth - GAP];
+    const isInMargin = edge - margin >= NARROWEST;
+    this.element.style.maxWidth = isInMargin ? `${edge - margin}px` : "";
+    const { offsetWidth: width, offsetHeight: height } = this.element;
+    const lowest = innerHeight - GAP - height;
+    const beside = mark.bottom + GAP <= lowest ? mark.bottom + GAP : mark.top - GAP - height;
+    this.element.style.left = `${isInMargin ? margin : Math.max(Math.min(mark.left, edge - width), GAP)}px`;
+    this.element.style.top = `${Math.max(Math.min(isInMargin ? mark.top : beside, lowest), GAP)}px`;
   }
 }
