@@ -10,6 +10,8 @@ from polyco.views.names import full_name, is_hinted, is_named
 from polyco.views.page.wording import mention_reason, quotation_reason
 
 _UNLINKED = ("first-mention", "no-antecedent")
+# Nothing was estimated for these.
+_TOLD = ("hint", "correction")
 # Less than this would be shown as 0%.
 _LEAST_CHANCE = 0.005
 
@@ -25,8 +27,7 @@ def facts(document: Document, chapters: Sequence[Chapter] = (), errors: Mapping[
             entity.id,
             _kind(m),
             rules[m.rule],
-            None if m.rule in _UNLINKED and m.kind != "pronoun" else round(m.confidence, 2),
-            m.name_confidence and round(m.name_confidence, 2),
+            *_sureness(m),
             m.antecedent and numbers.get(m.antecedent),
             _runner_up(m, entity),
             (errors or {}).get(m),
@@ -34,7 +35,7 @@ def facts(document: Document, chapters: Sequence[Chapter] = (), errors: Mapping[
         for m, entity in pairs
     ]
     quotes = [
-        [x.start, x.end, x.speaker, x.addressee, x.rule, x.confidence]
+        [x.start, x.end, x.speaker, x.addressee, x.rule, None if x.rule in _TOLD else x.confidence]
         for x in sorted(document.quotes, key=lambda quote: quote.start)
     ]
     return _as_script(
@@ -45,7 +46,7 @@ def facts(document: Document, chapters: Sequence[Chapter] = (), errors: Mapping[
             # Exactly as it was, since a correction quotes it, and the page shows it unwrapped.
             "text": document.text,
             "chapters": [[chapter.start, chapter.title] for chapter in chapters],
-            "entities": [[x.id, x.name, x.gender, x.type, _is_known_elsewhere(x)] for x in document.entities],
+            "entities": [[x.id, _name(x), x.gender, x.type, _is_known_elsewhere(x)] for x in document.entities],
             "mentions": mentions,
             "quotes": quotes,
             "rules": [[rule, mention_reason(rule)] for rule in rules],
@@ -65,6 +66,18 @@ def _trimmed(*row: Any) -> list[Any]:
     while cells[-1] is None:
         cells.pop()
     return cells
+
+
+def _name(entity: Entity) -> str:
+    """An annotated corpus may give none."""
+    return entity.name or next((mention.text for mention in entity.mentions if mention.text), "?")
+
+
+def _sureness(mention: Mention) -> tuple[float | None, float | None]:
+    """Of the link and of the name. A first mention has no link to doubt."""
+    is_first = mention.rule in _UNLINKED and mention.kind != "pronoun"
+    link = None if is_first or mention.rule in (*_TOLD, "given", "") else round(mention.confidence, 2)
+    return link, None if mention.name_confidence is None or mention.rule in _TOLD else round(mention.name_confidence, 2)
 
 
 def _kind(mention: Mention) -> str:

@@ -29,9 +29,10 @@ const inContext = ({ text, start, end }) => {
 };
 
 const sureness = ({ confidence, nameConfidence }) => {
-  if (typeof confidence !== "number") return "";
-  if (typeof nameConfidence !== "number") return `${percent(confidence)} sure.`;
-  return `${percent(confidence)} sure of the link, and ${percent(nameConfidence)} of the name.`;
+  const known = [confidence, nameConfidence].filter((chance) => typeof chance === "number").map(percent);
+  return known.length > 1
+    ? `${known[0]} sure of the link, and ${known[1]} of the name.`
+    : known[0] && `${known[0]} sure.`;
 };
 
 const heading = (mark) => {
@@ -99,7 +100,7 @@ export class Note {
     this.place();
   }
 
-  /** In the margin if there is room, or else under the mark, or else over it; and never off the screen. */
+  /** In the margin if there is room, or else beside the mark; and never off the screen. */
   place() {
     const isVisible = Boolean(this.shown) && !this.screen.side(this.shown);
     if (this.element.isConnected) this.element.togglePopover(isVisible);
@@ -110,7 +111,9 @@ export class Note {
     this.element.style.maxWidth = isInMargin ? `${edge - margin}px` : "";
     const { offsetWidth: width, offsetHeight: height } = this.element;
     const lowest = innerHeight - GAP - height;
-    const beside = mark.bottom + GAP <= lowest ? mark.bottom + GAP : mark.top - GAP - height;
+    const [over, under] = [mark.top - GAP - height, mark.bottom + GAP];
+    // A quotation is checked by what follows its label, and a mention by what comes before it.
+    const beside = under > lowest || (this.shown.isQuote && over > this.screen.top) ? over : under;
     this.element.style.left = `${isInMargin ? margin : Math.max(Math.min(mark.left, edge - width), GAP)}px`;
     this.element.style.top = `${Math.max(Math.min(isInMargin ? mark.top : beside, lowest), GAP)}px`;
   }

@@ -79,6 +79,7 @@ export class Reader {
     list.onpointerover = ({ target }) => this.light(target.closest(".person")?.person);
     list.onpointerleave = () => this.light();
     this.find("main").addEventListener("focusin", () => this.follow());
+    this.find(".contents").addEventListener("input", () => this.fold(true));
     slider.onchange = () => this.slide(slider);
     addEventListener("scroll", ({ target }) => target.contains?.(root) && this.follow(), { capture: true });
   }

@@ -17,15 +17,17 @@ const drawnPeople = (speakers, chosen) => {
   const hearers = (people) => tally(people.flatMap((x) => x.quotes.map(hearerOf)).filter(Boolean)).map(([x]) => x);
   const wanted = [chosen, ...hearers([chosen]).slice(0, MOST_DRAWN / 3), ...speakers, ...hearers(speakers)];
   const ranked = [...new Set(wanted)].slice(0, MOST_DRAWN).sort((a, b) => a.look - b.look);
-  // The main people have the thickest lines, which need length, so they sit across the ring from each other.
-  return [...ranked.filter((_, index) => index % 2 === 0), ...ranked.filter((_, index) => index % 2)];
+  // The main people have the thickest lines, which need length, so each leads a quarter of the ring.
+  return [0, 2, 1, 3].flatMap((quarter) => ranked.filter((_, index) => index % 4 === quarter));
 };
 
 const drawing = (people, chosen, onChoose) => {
   const places = new Map(
     people.map((person, index) => {
-      const angle = (2 * Math.PI * index) / people.length;
-      return [person, [50 + RING_WIDTH * Math.sin(angle), 50 - RING_HEIGHT * Math.cos(angle)]];
+      // At even heights, since names are wide and would overlap at the top and the bottom.
+      const height = 1 - 2 * Math.abs(1 - (2 * index) / people.length);
+      const across = Math.sqrt(1 - height ** 2) * (2 * index < people.length ? 1 : -1);
+      return [person, [50 + RING_WIDTH * across, 50 + RING_HEIGHT * height]];
     }),
   );
   const ties = people.flatMap((speaker) =>
