@@ -4,6 +4,7 @@ import csv
 import gzip
 import random
 from collections import defaultdict
+from collections.abc import Container
 from itertools import accumulate
 
 from training.wikipedia.articles import listed_titles
@@ -16,13 +17,14 @@ _FLATTENING = 0.45
 
 
 class NameLists:
-    def __init__(self, workspace: Workspace) -> None:
+    def __init__(self, workspace: Workspace, kept_out: Container[str] = ()) -> None:
+        self.kept_out = kept_out
         self.firsts: dict[str, dict[str, float]] = {"male": {}, "female": {}}
         with gzip.open(workspace.corpus("lexicons/first-names.tsv.gz"), "rt", encoding="utf-8") as lines:
             for row in csv.DictReader(lines, delimiter="\t"):
                 total = int(row["male"]) + int(row["female"])
                 for gender, names in self.firsts.items():
-                    if int(row[gender]) >= max(_CLEAR_SHARE * total, 200):
+                    if int(row[gender]) >= max(_CLEAR_SHARE * total, 200) and row["name"] not in kept_out:
                         names[row["name"]] = total**_FLATTENING
         self._draws = {x: (list(names), list(accumulate(names.values()))) for x, names in self.firsts.items()}
         self.titles: dict[str, list[str]] = defaultdict(list)
@@ -35,7 +37,8 @@ class NameLists:
         self.nicknames: dict[str, list[str]] = defaultdict(list)
         with workspace.corpus("lexicons/nicknames.csv").open(encoding="utf-8") as lines:
             for row in csv.DictReader(lines):
-                self.nicknames[row["name1"].title()].append(row["name2"].title())
+                if row["name2"].title() not in kept_out:
+                    self.nicknames[row["name1"].title()].append(row["name2"].title())
 
     def first(self, gender: str, chance: random.Random) -> str:
         names, weights = self._draws[gender]
