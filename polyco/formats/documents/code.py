@@ -25,6 +25,7 @@ FREE_TEXT_IN_STYLE = re.compile(
     | "([^"\n]*+)" | '([^'\n]*+)' | [.\#]([^\W\d][\w-]*+)""",
     re.IGNORECASE | re.DOTALL | re.VERBOSE,
 )
+_UNBROKEN = re.compile(r"\S+")
 _LINK_PARTS = re.compile(r"""[/#"']""")
 _BLANK_ADDRESS = f"data:image/png;base64,{b64encode(BLANK_PNG).decode()}"
 _EMBEDDED_FILE = re.compile(
@@ -32,7 +33,8 @@ _EMBEDDED_FILE = re.compile(
 )
 # One character at a time, so that a name can be replaced without its neighbours.
 _CODES = re.compile(
-    r"%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%[0-7][\da-f]|&#?\w{1,32};|\\u[0-9a-c][\da-f]{3}",
+    r"%[cd][\da-f]%[89ab][\da-f]|%e[\da-f](?:%[89ab][\da-f]){2}|%[0-7][\da-f]|&#\d+;?|&#x[\da-f]+;?"
+    r"|&\w{1,32};|\\u[0-9a-c][\da-f]{3}",
     re.IGNORECASE,
 )
 
@@ -77,6 +79,15 @@ def hide_link(link: Piece, reading: Reading) -> None:
     for whole in without_embedded_files(link, reading):
         for part in [whole] if ":" in whole.text or "&#" in whole.text else between(whole, _LINK_PARTS):
             reading.hide(as_code(part), "code")
+
+
+def hide_escaped_words(reading: Reading) -> None:
+    """An address that was pasted into prose, such as "Ren%C3%A9e.pdf", is read a second time without its escapes."""
+    for piece in [*reading.pieces, *reading.hidden_prose()]:
+        if ("%" in piece.text or "&" in piece.text) and len(piece.text) == piece.end - piece.start:
+            for word in _UNBROKEN.finditer(piece.text):
+                if _CODES.search(word[0]):
+                    reading.hide(as_code(piece.cut(*word.span())), "code")
 
 
 def hide_style(piece: Piece, reading: Reading) -> None:

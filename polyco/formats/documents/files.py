@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from polyco.document import Document, Layout, Span
 from polyco.errors import InputError
+from polyco.formats.documents.code import hide_escaped_words
 from polyco.formats.documents.kinds import KINDS, format_of, written_suffix
 from polyco.formats.documents.reading import Reading
 from polyco.limits import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES
@@ -94,6 +95,8 @@ def write_document(document: Document, edits: Iterable[Edit], *, keep_unsearchab
     for remove in reading.removals if original.everything and not original.keeps_unsearchable else ():
         remove()
     reading.apply(sorted(edits, key=lambda edit: edit.start))
+    for clean in reading.cleanings if original.everything else ():
+        clean()
     suffix = written_suffix(original.format, PurePath(original.name).suffix)
     return Written(reading.save(), suffix, original.left_out)
 
@@ -107,5 +110,7 @@ def _read(original: Original) -> tuple[Reading, int]:
     reading = Reading(original.name, original.encoding, original.everything)
     import_module(f"{__package__}.{KINDS[original.format].module}").read(original.data, reading)
     visible = reading.length
+    if original.everything:
+        hide_escaped_words(reading)
     reading.finish()
     return reading, visible

@@ -4,6 +4,8 @@ import email
 import email.policy
 import re
 from codecs import BOM_UTF8
+from collections.abc import Iterator
+from contextlib import contextmanager
 from email import errors
 from email.message import EmailMessage
 from functools import partial
@@ -32,15 +34,21 @@ _LINE = re.compile(r"((?:[ ]?>)*[ ]?)([^\r\n]*)(?:\r\n|\r|\n|\Z)")
 def read(data: bytes, reading: Reading) -> None:
     line_end = "\r\n" if b"\r\n" in data[:1000] else "\n"
     policy = email.policy.default.clone(linesep=line_end, refold_source="none")
-    try:
+    with _damage_named(reading.name):
         message = email.message_from_bytes(data.removeprefix(BOM_UTF8).lstrip(), policy=policy)
         if not message.keys():
             raise InputError(f"{reading.name}: {described(data) or 'has no mail headers; see --input-format'}")
         _Reader(reading).message(message)
-    # The standard parser raises these on some malformed headers.
+    reading.save = _damage_named(reading.name)(message.as_bytes)
+
+
+@contextmanager
+def _damage_named(name: str) -> Iterator[None]:
+    """The standard library raises these on some malformed headers."""
+    try:
+        yield
     except (IndexError, AttributeError, ValueError, RecursionError, errors.MessageError) as error:
-        raise InputError(f"{reading.name}: a damaged mail message, whose headers cannot be read") from error
-    reading.save = message.as_bytes
+        raise InputError(f"{name}: a damaged mail message, whose headers cannot be read") from error
 
 
 class _Reader:
@@ -78,9 +86,7 @@ class _Reader:
         reading = self._reading
         self._refuse_damage(part)
         self._boundaries += 1
-        reading.removals.append(partial(_renew_frame, part, f"=_part_{self._boundaries}_"))
-        for side in ("preamble", "epilogue"):
-            reading.hide([reading.slot(getattr(part, side) or "", partial(setattr, part, side)).piece()], "code")
+        reading.cleanings.append(partial(_renew_frame, part, f"=_part_{self._boundaries}_"))
         for inner in list(part.get_payload()):
             start = reading.next_offset
             self._part(inner, part, writer, original)
@@ -134,7 +140,8 @@ def _store_text(part: Any, is_whole_message: bool, text: str) -> None:
 
 
 def _renew_frame(part: Any, boundary: str) -> None:
-    """A boundary may hold the sender's address, and a signature will no longer fit."""
+    """A boundary may hold the sender's address, and a signature will no longer fit. No program shows the rest."""
+    part.preamble = part.epilogue = None
     kind = "multipart/mixed" if part.get_content_subtype() == "signed" else part.get_content_type()
     part.replace_header("content-type", f'{kind}; boundary="{boundary}"')
 

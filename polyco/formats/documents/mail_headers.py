@@ -10,7 +10,7 @@ from typing import Any
 from polyco.document import Span
 from polyco.errors import InputError
 from polyco.formats.documents.code import as_code, in_code
-from polyco.formats.documents.reading import Piece, Reading
+from polyco.formats.documents.reading import Piece, Reading, Slot
 from polyco.formats.documents.replies import Writer
 from polyco.formats.text import decode
 
@@ -21,6 +21,7 @@ _IDENTIFIERS = ("message-id", "in-reply-to", "references", "content-id", "conten
 _WITH_FILE_NAME = {"content-type": "name", "content-disposition": "filename"}
 _FIXED = ("date", "mime-version", "content-transfer-encoding", "content-language", "importance", "x-priority")
 _ONE_ADDRESS = re.compile(r"[\w.+'=/%&-]+@[\w.-]+", re.ASCII)
+_KIND = re.compile(r"inline|[\w.+-]+/[\w.+-]+", re.ASCII)
 _QUOTED = re.compile(r'"[^"]*"')
 # RFC 2606 keeps this domain for addresses that must not work.
 _NO_DOMAIN = "example.invalid"
@@ -74,6 +75,8 @@ class Headers:
                 reading.hide([self._whole(index)], "prose")
             elif key in _WITH_FILE_NAME:
                 self._hide_file_name(key)
+                if self._part[key].defects:
+                    self._reading.cleanings.append(partial(self._mend, key))
             else:
                 reading.hide(as_code(self._whole(index)), "code")
                 if key not in _IDENTIFIERS:
@@ -84,6 +87,14 @@ class Headers:
         if name := getattr(self._part[key], "params", {}).get(_WITH_FILE_NAME[key]):
             store = partial(self._store_file_name, key)
             self._reading.hide([self._reading.slot(name, store).piece()], "prose")
+
+    def _mend(self, key: str) -> None:
+        """A malformed header keeps only what could be read of it."""
+        if (header := self._part[key]) is not None:
+            kind = self._part.get_content_type() if key == "content-type" else self._part.get_content_disposition()
+            self._part.replace_header(key, kind if _KIND.fullmatch(kind) else "attachment")
+            for name in sorted(header.params.keys() & {"charset", "boundary", "format", "delsp", _WITH_FILE_NAME[key]}):
+                self._part.set_param(name, header.params[name], key, replace=True)
 
     def _store_file_name(self, key: str, name: str) -> None:
         if key in self._part:
@@ -103,17 +114,14 @@ class Headers:
             surname = "" if "@" in address else address
         if surname or raw.count("@") > sum(text.count("@") for box in boxes for text in box):
             return []
-        write = partial(self._store_people, index, boxes)
-        self._reading.removals.append(write)
+        slots = [(Slot(name), Slot(address)) for name, address in boxes]
+        if self._reading.everything:
+            # Written again even if nothing changes, so that nothing stays that was not read.
+            self._reading.cleanings.append(partial(self._store_people, index, slots))
+        return [(name.piece(), address.piece(escape=in_code)) for name, address in slots]
 
-        def piece(box: list[str], side: int) -> Piece:
-            slot = self._reading.slot(box[side], lambda value: (box.__setitem__(side, value), write()))
-            return slot.piece(escape=in_code if side else str)
-
-        return [(piece(box, 0), piece(box, 1)) for box in boxes]
-
-    def _store_people(self, index: int, boxes: list[list[str]]) -> None:
-        people = (formataddr((" ".join(name.split()), _valid(address))) for name, address in boxes)
+    def _store_people(self, index: int, slots: list[tuple[Slot, Slot]]) -> None:
+        people = (formataddr((" ".join(name.spliced().split()), _valid(x.spliced()))) for name, x in slots)
         self._store(index, ",\n ".join(people))
 
     def _store_text(self, index: int, text: str) -> None:

@@ -16,7 +16,7 @@ from polyco.document import Chapter
 from polyco.errors import InputError
 from polyco.formats.binary import described
 from polyco.formats.documents.pdf_lines import Line, paragraphs, with_footnotes_last, without_running_heads
-from polyco.formats.documents.reading import Reading
+from polyco.formats.documents.reading import Reading, Slot
 
 # PDFium is not safe in threads.
 _LOCK = threading.Lock()
@@ -47,7 +47,7 @@ def read(data: bytes, reading: Reading) -> None:
         raise InputError(f"{name}: a PDF with no text in it, such as a scan; run OCR on it first")
     body, heads = without_running_heads(pages)
     found = [*paragraphs(with_footnotes_last(body)), *((len(pages), text) for text in [*notes, *heads])]
-    source = reading.slot("\n\n".join(text for _, text in found), lambda _: None)
+    source = Slot("\n\n".join(text for _, text in found))
     starts: dict[int | None, list[tuple[int, str]]] = {}
     for page, text in found:
         start, _ = reading.paragraph([source.piece(reading.next_offset, reading.next_offset + len(text))])

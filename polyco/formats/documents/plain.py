@@ -13,6 +13,6 @@ def read(data: bytes, reading: Reading) -> None:
 def whole_text(data: bytes, reading: Reading) -> Slot:
     """The file as one slot, which is saved in UTF-8."""
     mark = BOM_UTF8 if data.startswith(BOM_UTF8) else b""
-    source = reading.slot(decode(data, reading.name, reading.encoding), lambda _: None)
+    source = Slot(decode(data, reading.name, reading.encoding))
     reading.save = lambda: mark + source.spliced().encode()
     return source

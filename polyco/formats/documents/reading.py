@@ -20,7 +20,7 @@ class Slot:
 
     __slots__ = ("splices", "store", "value")
 
-    def __init__(self, value: str, store: Callable[[str], object]) -> None:
+    def __init__(self, value: str, store: Callable[[str], object] | None = None) -> None:
         self.value, self.store = value, store
         self.splices: list[tuple[int, int, str]] = []
 
@@ -97,22 +97,24 @@ class Reading:
         self.rows: dict[object, Span] = {}
         self.names: list[Span] = []
         self.unsearchable: list[str] = []
-        # Each takes out something that cannot be searched, or that would give a name away.
+        # For pseudonyms: a removal takes out something unsearchable, and a cleaning what nobody will miss.
         self.removals: list[Callable[[], object]] = []
+        self.cleanings: list[Callable[[], object]] = []
+        self.pieces: list[Piece] = []
         self._slots: list[Slot] = []
-        self._pieces: list[Piece] = []
         self._open: int | None = None
         self._repeats: list[tuple[int, Sequence[Piece]]] = []
         self._hidden: list[tuple[Sequence[Piece], str]] = []
         self._copies: list[tuple[Span, Sequence[Piece]]] = []
 
     def slot(self, value: str, store: Callable[[str], object]) -> Slot:
+        """A slot that is stored if an edit reaches it."""
         self._slots.append(Slot(value, store))
         return self._slots[-1]
 
     @property
     def text(self) -> str:
-        return text_of(self._pieces)
+        return text_of(self.pieces)
 
     @property
     def next_offset(self) -> int:
@@ -122,9 +124,9 @@ class Reading:
         """Goes on with the paragraph, or opens one."""
         start = self.next_offset
         if self._open is None:
-            self._pieces.append(Piece(self.paragraph_break[: start - self.length]))
+            self.pieces.append(Piece(self.paragraph_break[: start - self.length]))
             self._open = start
-        self._pieces += pieces
+        self.pieces += pieces
         self.length = start + sum([len(piece.text) for piece in pieces])
         return start, self.length
 
@@ -163,6 +165,9 @@ class Reading:
             self.unsearchable.append(description)
             self.removals.append(remove)
 
+    def hidden_prose(self) -> list[Piece]:
+        return [piece for pieces, role in self._hidden if role != "code" for piece in pieces]
+
     def finish(self) -> None:
         """Equal hidden strings are read once, so a link and its target cannot come to differ."""
         self.end_paragraph()
@@ -183,13 +188,13 @@ class Reading:
 
     def apply(self, edits: Sequence[Edit]) -> None:
         """`edits` are in text order, and do not overlap."""
-        for offset, pieces in [(0, self._pieces), *self._repeats]:
+        for offset, pieces in [(0, self.pieces), *self._repeats]:
             _splice(pieces, offset, edits)
         text = self.text
         for span, pieces in self._copies:
             _splice(pieces, 0, list(_carried(edits, text, span, text_of(pieces))))
         for slot in self._slots:
-            if slot.splices:
+            if slot.splices and slot.store:
                 slot.store(slot.spliced())
 
 

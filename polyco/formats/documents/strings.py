@@ -8,7 +8,6 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
-from html.parser import HTMLParser
 from typing import Any
 from urllib.parse import unquote
 
@@ -19,6 +18,7 @@ from polyco.formats.documents.code import FREE_TEXT_IN_STYLE, KEYWORD_ATTRIBUTES
 _PAGES = (".html", ".htm", ".xhtml")
 _CUES = (".vtt", ".srt")
 _INLINE = frozenset("a abbr b bdi big cite code del em font i ins mark s small span strong sub sup u wbr".split())
+_SELF_CLOSED = re.compile(r"<(?:title|script|style)\s*/>")
 _TAG = re.compile(r"<[^<>]*>")
 _SCRIPT_CODE = re.compile(r"\\u([0-9a-cA-C][0-9a-fA-F]{3})")
 _UNSEEN = re.compile("[\xad\u200b\u2060]")
@@ -123,34 +123,37 @@ def _names_built_in_style(element: Any, tag: str) -> bool:
     return tag in _STYLE_ELEMENTS
 
 
-class _Page(HTMLParser):
+class _Page:
+    """Takes the events of lxml's HTML parser."""
+
     def __init__(self, source: str) -> None:
-        super().__init__()
         self.strings: list[str] = []
         self._text: list[str] = []
-        self.feed(source)
-        self.close()
-        self.strings.append("".join(self._text))
+        self._last = ""
+        parser: Any = etree.HTMLParser(target=self, huge_tree=True)  # type: ignore[call-arg]
+        # In XHTML an element may close itself, where HTML would take the rest for its text.
+        parser.feed(_SELF_CLOSED.sub("", source) or " ")
+        parser.close()
 
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        self.handle_endtag(tag)
-        for key, value in attrs:
-            if value and key not in KEYWORD_ATTRIBUTES and not key.startswith("xmlns"):
+    def start(self, tag: str, attributes: dict[str, str]) -> None:
+        self.end(tag)
+        self._last = tag
+        for key, value in attributes.items():
+            if key not in KEYWORD_ATTRIBUTES and not key.startswith("xmlns"):
                 self.strings.append(_in_style(value) if key == "style" else value)
 
-    def handle_endtag(self, tag: str) -> None:
+    def end(self, tag: str) -> None:
+        self._last = ""
         self._text.append("" if tag in _INLINE else "\n")
 
-    def handle_data(self, data: str) -> None:
-        self._text.append(_in_style(data) if self.cdata_elem == "style" else data)  # type: ignore[attr-defined]
+    def data(self, data: str) -> None:
+        self._text.append(_in_style(data) if self._last == "style" else data)
 
-    def handle_comment(self, data: str) -> None:
-        self.strings += _Page(data).strings if "<" in data and "<!--" not in data else [data]
+    def comment(self, text: str) -> None:
+        self.strings += _Page(text).strings if "<" in text and not re.search("<[!?].*<[!?]", text, re.S) else [text]
 
-    def unknown_decl(self, data: str) -> None:
-        self.strings.append(data)
-
-    handle_pi = unknown_decl
+    def close(self) -> None:
+        self.strings.append("".join(self._text))
 
 
 def _mail_strings(data: bytes) -> Iterator[tuple[str, str]]:

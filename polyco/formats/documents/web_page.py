@@ -28,7 +28,7 @@ _MARKUP = re.compile(
 )
 _ATTRIBUTE = re.compile(r"""([^\s/=]++)\s*+(?:=\s*+(?:"([^"]*+)"|'([^']*+)'|(\S++)))?""")
 _ANY_TAG = re.compile(r"<[^<>]*>")
-_CHARACTER = r"&#?\w{1,32};?|[\xad\u200b\u2060]"
+_CHARACTER = r"&#\d+;?|&#[xX][\da-fA-F]+;?|&\w{1,32};?|[\xad\u200b\u2060]"
 _CHARACTERS = re.compile(_CHARACTER)
 _CHARACTERS_AND_SPACES = re.compile(rf"{_CHARACTER}|[ \t\r\n\f]{{2,}}|[\t\r\n\f]")
 _SPACES = " \t\r\n\f"

@@ -42,7 +42,8 @@ class Package(Archive):
                 if reading.everything:
                     reading.unsearchable.append(f"{'picture' if kind.startswith('image') else 'embedded'} {member}")
         self._roots = {member: self._root_name(member) for member in self.searchable}
-        reading.removals += [self._remove_opaque_parts, self._remove_encoded_copies]
+        reading.removals.append(self._remove_opaque_parts)
+        reading.cleanings.append(self._remove_encoded_copies)
 
     def tree(self, member: str) -> Element:
         root = super().tree(member)
