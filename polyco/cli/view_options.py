@@ -27,9 +27,10 @@ _OPTIONS = [
     click.option(
         "--key",
         type=click.Path(dir_okay=False, path_type=Path),
-        help="For pseudonymised: write the names behind the stand-ins to this file.",
+        help="For pseudonymised: write the names behind the stand-ins to this .jsonl, .csv or .tsv file.",
     ),
 ]
+_DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _OWNERS = {
     "resolved": ("min_confidence", "replace_speakers", "first_in"),
     "pseudonymised": ("stand_ins", "same_stand_ins", "key"),
@@ -50,7 +51,8 @@ def take_views(output_format: str | None, options: dict[str, Any]) -> tuple[View
             if owner != output_format and given[name] is not None and given[name] is not False:
                 raise click.UsageError(f"--{name.replace('_', '-')} needs --format {owner}")
     rewrite = RewriteOptions(given["min_confidence"], given["replace_speakers"], given["first_in"])
-    pseudonyms = PseudonymOptions(given["stand_ins"] or STYLES[0], given["same_stand_ins"])
+    delimiter = _DELIMITERS.get(given["key"].suffix.lower(), "") if given["key"] else ""
+    pseudonyms = PseudonymOptions(given["stand_ins"] or STYLES[0], given["same_stand_ins"], delimiter)
     return ViewOptions(rewrite, pseudonyms, given["key"] is not None), given["key"]
 
 

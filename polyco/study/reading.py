@@ -14,11 +14,9 @@ from polyco.tagger import Tagger
 from polyco.views.pseudonyms.forms import TOKEN, WORD
 from polyco.views.pseudonyms.found_names import find_names
 from polyco.views.pseudonyms.replacing import Found
-from polyco.views.vocabulary import entry, is_ordinary
+from polyco.views.vocabulary import KNOWN_FIRST_NAME, entry, is_ordinary
 
 _MOST_IN_A_BATCH = 500
-# On the lexicon's log scale. Below it are many acronyms and foreign words.
-_KNOWN_FIRST_NAME = 3
 _WORD_BREAK = re.compile(r"_|(?<=[a-z])[-.](?=[a-z])|(?<=[a-z]{3})(?=[A-Z][a-z]|\d)")
 
 
@@ -59,7 +57,9 @@ def _tagged(batch: Sequence[tuple[Path, PurePosixPath, Document]], tagger: Tagge
     documents = [each for _, place, document in batch for each in (document, Document("", as_prose(place)))]
     found = [find_names(result, things=tagger.settings.entities == "all") for result in tagger.run(documents)]
     for (path, place, document), in_text, in_path in zip(batch, found[::2], found[1::2]):
-        yield StudyFile(path, place, document, in_text, in_path)
+        # Without a sentence round it, the tagger takes many a rare word for a name.
+        people = [x for x in in_path["people"] if not any(in_path["text"][a:b].islower() for a, b in x["spans"])]
+        yield StudyFile(path, place, document, in_text, in_path | {"people": people})
 
 
 def as_prose(place: PurePosixPath, capitalised: bool = False) -> str:
@@ -70,6 +70,6 @@ def as_prose(place: PurePosixPath, capitalised: bool = False) -> str:
     parts = []
     for part in (_WORD_BREAK.sub(" ", part) for part in place.with_suffix("").parts):
         rare = {word for word in WORD.findall(part) if word.islower() and not is_ordinary(word)}
-        is_name = capitalised or any(entry(word).first >= _KNOWN_FIRST_NAME for word in rare)
+        is_name = capitalised or any(entry(word).first >= KNOWN_FIRST_NAME for word in rare)
         parts.append("".join(x.title() if is_name and x in rare else x for x in TOKEN.split(part)))
     return "\n\n".join(parts)

@@ -11,6 +11,9 @@ from polyco.text.surface_forms import Aliases
 # On the lexicon's scale of 1 to 5, the middle: as often in lower case as not.
 _ORDINARY = 3
 _HARDLY_EVER_CAPITALISED = 5
+# On the lexicon's log scale of first names: a rare one such as Blessing, a known one such as Dara, and a frequent one
+# such as Patience. Below the second are many acronyms and foreign words, and most surnames.
+A_FIRST_NAME, KNOWN_FIRST_NAME, FREQUENT_FIRST_NAME = 2, 3, 4
 _MOST_REMEMBERED = 200_000
 _entries: dict[str, Entry] = {}
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from polyco.text.english import FEMALE, HONOURS, MALE, NUMERALS, PARTICLES, TITLES, UNKNOWN, words
 from polyco.text.lexicon import fold
 from polyco.views.pseudonyms import contacts
-from polyco.views.vocabulary import entry, formal_names
+from polyco.views.vocabulary import FREQUENT_FIRST_NAME, KNOWN_FIRST_NAME, entry, formal_names
 
 WORD = re.compile(r"[^\W\d_]++(?:[\u0300-\u036f\u00ad\u200b-\u200d\u2060]++[^\W\d_]*+)*+")
 TOKEN = re.compile(rf"({WORD.pattern}|\d+)")
@@ -18,12 +18,11 @@ NAME, PHRASE = "name", "phrase"
 GENERATIONS = words("jr sr")
 # Invisible marks, and letters that Unicode does not take apart into a plain one and an accent.
 _PLAINER = dict.fromkeys(map(ord, "\u00ad\u200b\u200c\u200d\u2060")) | str.maketrans("łŁđĐıðÐ", "lLdDidD")
+_TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 _LINKS = words("the and of st mr mrs ms mx dr") | GENERATIONS
 _SHORT_TITLES = {"mister": "mr", "doctor": "dr", "professor": "prof"}
 _SURNAME_FIRST = re.compile(r"([^,]+),(?!\s*(?:[JS]r|[A-Z]{2,3}|PhD)\b)([^,]+)")
 _USUAL_GENDERS = {1: MALE, 5: FEMALE}
-# On the lexicon's log scale. Below it, a name's gender rests on a handful of people.
-_WELL_KNOWN = 3
 
 
 class Form(NamedTuple):
@@ -46,7 +45,7 @@ class Form(NamedTuple):
 
     @property
     def gender(self) -> str:
-        if self.is_full and (first := entry(self.words[0])).first > _WELL_KNOWN:
+        if self.is_full and (first := entry(self.words[0])).first >= FREQUENT_FIRST_NAME:
             return _USUAL_GENDERS.get(first.female, UNKNOWN)
         return TITLES.get(self.title, UNKNOWN)
 
@@ -91,10 +90,15 @@ def telling_words(name: str) -> list[str]:
     return [word for index, word in enumerate(parts) if tells(index, word)]
 
 
+def respellings(name: str) -> set[str]:
+    """Its letters, plain and transcribed: "oneill" for "O’Neill", and both "muller" and "mueller" for "Müller"."""
+    return {"".join(map(plain, WORD.findall(x))) for x in (name, name.lower().translate(_TRANSCRIBED))}
+
+
 def is_initials(word: str) -> bool:
     """ "DQ" is, and "TOM" is not."""
     is_short = len(word) in (2, 3) and word.isalpha() and word.isupper()
-    return is_short and max(entry(word).first, entry(word).surname) < _WELL_KNOWN
+    return is_short and max(entry(word).first, entry(word).surname) < KNOWN_FIRST_NAME
 
 
 def initials_of(form: Form) -> set[str]:

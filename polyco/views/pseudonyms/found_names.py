@@ -11,12 +11,20 @@ from polyco.text.lexicon import PEOPLE
 from polyco.text.lexicon import PERSON as PERSON_NOUN
 from polyco.views import names
 from polyco.views.pseudonyms import contacts
+from polyco.views.pseudonyms.field_names import display_names, mailbox_names, turned_names
 from polyco.views.pseudonyms.forms import ORGANISATION, PERSON, PLACE, WORD, form_of, initials_of, is_initials, plain
-from polyco.views.pseudonyms.likely_names import likely_names, names_in_fields, names_of_mailboxes
+from polyco.views.pseudonyms.likely_names import likely_names
 from polyco.views.pseudonyms.name_search import code_spans, spelling_at
 from polyco.views.pseudonyms.roster import MAYBE_INITIALS
 from polyco.views.pseudonyms.spans import masked, merged, overlaps
-from polyco.views.pseudonyms.word_use import TITLES_THAT_ARE_NAMES, USUAL_SURNAME, title_before
+from polyco.views.pseudonyms.word_use import (
+    TITLES_THAT_ARE_NAMES,
+    USUAL_SURNAME,
+    is_mid_sentence,
+    is_numbered,
+    opens_a_line,
+    title_before,
+)
 from polyco.views.vocabulary import entries, entry, is_never_a_name, is_ordinary
 
 Person = dict[str, Any]
@@ -25,6 +33,8 @@ _CELL = re.compile(r"[^\t|]+")
 _LEADING_WORD = re.compile(r"([^\W\d_]++)[.,]?\s+(?=\w)")
 _TRAILING = re.compile(r"(?<=[a-z]{2})\d+$|\s+\d+$")
 _LAST_WORD = re.compile(r"\s+([^\W\d_]+)$")
+_HYPHENED = re.compile(r"-([a-z]{2,5})\b")
+_FULL_STOP = re.compile(r"\.(?: *[\r\n]|\Z| [A-Z])")
 _CODE = re.compile(r"[A-Z]{0,3}[ -]?\d+")
 _ARTICLE = re.compile(r"^the\s+", re.IGNORECASE)
 _CAPITALS = re.compile(r"[A-Z](?<![^\W_][A-Z])[A-Z]{1,2}(?![^\W_])")
@@ -42,16 +52,19 @@ def find_names(document: Document, things: bool = False) -> dict[str, Any]:
     known = [(contact.start, contact.end) for contact in contacts.find_contacts(text)]
     code = merged([*known, *code_spans(text), *document.layout.skipped])
     stated = [*getattr(original, "names", ()), *(turn.speaker for turn in document.layout.turns or ())]
-    fields = list(names_in_fields(text, known))
-    # A name that a field holds whole may be tagged in pieces.
+    tagged = {
+        (m.start, m.end): x.id for x in document.entities if x.type == "person" for m in x.mentions if m.kind == "name"
+    }
+    fields = [*display_names(text, known), *(x for x in turned_names(text, tagged) if not overlaps(x, code))]
+    # The tagger finds the two halves of "Lee, Ann".
     taken = merged([*code, *(span for span in (*stated, *fields) if "," in text[slice(*span)])])
     people = [_tagged(text, entity, taken) for entity in document.entities if _has_personal_name(entity)]
-    for span in (*(span for span in stated if not overlaps(span, known)), *fields):
+    for span in dict.fromkeys((*(span for span in stated if not overlaps(span, known)), *fields)):
         people.append(_person(text, _name_spans(text, [span], is_stated=True)))
     others = {name for x in document.entities if x.type not in ("person", "group") for name in names.spellings(x)}
     found = {word for person in people for name in person["names"] for word in form_of(name).words}
     likely = likely_names(f"{document.title}\n{masked(text, code, ';')}")
-    for name, gender in dict.fromkeys([*likely, *names_of_mailboxes(text, known)]):
+    for name, gender in dict.fromkeys([*likely, *((name, UNKNOWN) for name in mailbox_names(text, known))]):
         if not found.issuperset(form_of(name).words) and name not in others:
             people.append(_untagged(name) | {"gender": gender})
             found.update(form_of(name).words)
@@ -83,7 +96,11 @@ def _person(text: str, spans: Iterable[Span]) -> Person:
     spans = list(spans)
     spelt = list(dict.fromkeys(spelling_at(text, *span) for span in spans))
     fullest = max(spelt, key=lambda name: (form_of(name).is_full, bool(form_of(name).title)), default="")
-    return _untagged(fullest) | {"names": spelt, "spans": [list(span) for span in spans]}
+    # "Dr Dara Quill" shows which of the Quills is "Dr Quill".
+    full = (span for span in spans if form_of(text[slice(*span)]).is_full and "," not in text[slice(*span)])
+    titled = {(title_before(text, start).title(), spelling_at(text, start, end)) for start, end in full}
+    short = {f"{title} {name.split()[-1]}": name for title, name in sorted(titled) if title and " " in name}
+    return _untagged(fullest) | {"names": spelt, "titled": short, "spans": [list(span) for span in spans]}
 
 
 def _untagged(name: str, kind: str = PERSON) -> Person:
@@ -98,10 +115,19 @@ def _name_spans(text: str, spans: Iterable[Span], is_stated: bool) -> Iterator[S
             while (word := _LEADING_WORD.match(text, start, end)) and _is_role_or_opener(word[1]):
                 start, end = names.without_titles(text, (word.end(), end))
             end -= len(number[0]) if (number := _TRAILING.search(text[start:end])) else 0
-            while (word := _LAST_WORD.search(text, start, end)) and _is_no_name(word[1]) and word.start() > start:
-                if not (is_never_a_name(word[1]) and not entry(word[1]).surname or " " in text[start : word.start()]):
-                    break
+            # "Dara Quill Interview" is Dara Quill, but "Amani Were" is whole.
+            while (
+                (word := _LAST_WORD.search(text, start, end))
+                and _is_no_name(word[1])
+                and " " in text[start : word.start()]
+            ):
                 end = word.start()
+            # The second half of "Ji-woo".
+            if (half := _HYPHENED.match(text, end)) and (
+                entry(half[1]).first or entry(half[1]).surname or not is_ordinary(half[1])
+            ):
+                end = half.end()
+            end -= bool(_FULL_STOP.match(text, end - 1))
             if _is_name(text, start, end, is_stated):
                 yield start, end
 
@@ -133,7 +159,12 @@ def _is_name(text: str, start: int, end: int, is_stated: bool) -> bool:
     is_nation = entry(name).noun == PEOPLE and not entry(name).surname > entry(name).place
     if not is_stated and (is_nation or name.lower() in _EXCLAMATIONS or name.isupper() and name.lower() in NUMERALS):
         return False
-    return not all(map(is_never_a_name if is_stated else _is_no_name, WORD.findall(name)))
+    parts = WORD.findall(name)
+    if is_ordinary(name) and is_numbered(text, end) and entry(name).first <= entry(name).surname:
+        return False
+    if name.istitle() and is_mid_sentence(text, start):
+        return not all(_is_no_name(word) and entry(word).noun >= PERSON_NOUN for word in parts)
+    return not all(map(is_never_a_name if is_stated else _is_no_name, parts))
 
 
 def _initials(text: str, known: Iterable[str]) -> Iterator[Person]:
@@ -143,10 +174,9 @@ def _initials(text: str, known: Iterable[str]) -> Iterator[Person]:
     for word in _CAPITALS.finditer(text):
         if not is_initials(word[0]) or word[0].lower() in _NO_INITIALS:
             continue
-        line = text[max(word.start() - 16, 0) : word.start()].rpartition("\n")[2]
-        if _AS_A_LABEL.match(text, word.end()) and not WORD.search(line):
+        if _AS_A_LABEL.match(text, word.end()) and opens_a_line(text, word.start()):
             labels[word[0]] += 1
-        elif plain(word[0]) in theirs and (line.endswith("(") or not entry(word[0]).common):
+        elif plain(word[0]) in theirs and (text[word.start() - 1] == "(" or not entry(word[0]).common):
             others[word[0]] = None
     for letters in (*labels, *others):
         yield _untagged(letters, PERSON if labels[letters] > 1 and not is_ordinary(letters) else MAYBE_INITIALS)

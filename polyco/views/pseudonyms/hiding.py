@@ -18,10 +18,14 @@ STYLES = ("numbered", "invented")
 
 @dataclass(frozen=True)
 class PseudonymOptions:
-    """`style` gives "Person 1" or an invented name. `across_run` keeps a person's stand-in from text to text."""
+    """`style` gives "Person 1" or an invented name. `across_run` keeps a person's stand-in from text to text.
+
+    A key with a `key_delimiter` is a table, and otherwise JSON Lines.
+    """
 
     style: str = "numbered"
     across_run: bool = False
+    key_delimiter: str = ""
 
     def __post_init__(self) -> None:
         if self.style not in STYLES:

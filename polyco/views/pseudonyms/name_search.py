@@ -12,10 +12,26 @@ from polyco.document import Span
 from polyco.text.english import PARTICLES
 from polyco.views.pseudonyms import contacts
 from polyco.views.pseudonyms.escapes import Unescaped
-from polyco.views.pseudonyms.forms import NAME, PERSON, TOKEN, WORD, form_of, is_initials, plain, telling_words
+from polyco.views.pseudonyms.forms import (
+    NAME,
+    PERSON,
+    TOKEN,
+    WORD,
+    form_of,
+    is_initials,
+    plain,
+    respellings,
+    telling_words,
+)
 from polyco.views.pseudonyms.spans import merged, overlaps
-from polyco.views.pseudonyms.word_use import is_name_in_code, is_name_in_path, is_used_as_name, title_before
-from polyco.views.vocabulary import entry, is_ordinary
+from polyco.views.pseudonyms.word_use import (
+    SURNAME_TITLES,
+    is_name_in_code,
+    is_name_in_path,
+    is_used_as_name,
+    title_before,
+)
+from polyco.views.vocabulary import A_FIRST_NAME, entry, is_ordinary
 
 # What may stand between two words of one name: spaces, a mark, initials and particles.
 _BETWEEN = re.compile(
@@ -30,11 +46,8 @@ _NEGATION = ("'t", "’t")
 _CODE_MARK = re.compile(r"[_\\=/#.@](?:(?<=\w[_\\=])\w|(?<=\w\.)[a-z]{2}|(?<=[#@])\w|(?<=/)\w*+/)")
 _TO_A_SPACE = re.compile(r"\S*")
 _CAMEL_PART = re.compile(r"[A-ZÀ-Þ]+(?![a-zß-ÿ])|.[^A-ZÀ-Þ]*")
-_TRANSCRIBED = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa"})
 # Shorter names turn up by chance inside the other words of an address.
 _SHORTEST_INSIDE, _SHORTEST_AT_AN_EDGE, _LONGEST_GLUED = 5, 3, 40
-# On the lexicon's log scale: the count of a rare first name, such as Blessing.
-_A_FIRST_NAME = 2
 
 
 class Hit(NamedTuple):
@@ -66,6 +79,7 @@ class NameSearch:
         self._holders: dict[str, set[int]] = {}
         self._letters: list[set[str]] = []
         self._called: set[str] = set()
+        self._always: set[str] = set()
         self._spelt: dict[str, str] = {}
         self._variants: dict[str, tuple[str, ...]] = {}
         self._phrases: dict[tuple[str, ...], tuple[str, str] | None] = {}
@@ -92,18 +106,23 @@ class NameSearch:
         forms = list(map(form_of, names))
         in_full = {word for form in forms if form.is_full for word in form.words}
         surnames = {word for form in forms if form.is_full for word in form.words[1:]}
+        surnames |= {form.words[0] for form in forms if form.title in SURNAME_TITLES}
         self._letters.append({x for form in forms for word in form.words for x in (word, word[0])})
-        for name, form in zip(names, forms):
+        for name in names:
             words = telling_words(name)
             # "Old" in "Old Patsy" is not what she is called.
-            is_epithet = plain(words[0]) in in_full and is_ordinary(words[0]) and entry(words[0]).first < _A_FIRST_NAME
-            if not form.title and plain(words[0]) not in surnames and not is_epithet:
+            is_epithet = plain(words[0]) in in_full and is_ordinary(words[0]) and entry(words[0]).first < A_FIRST_NAME
+            if plain(words[0]) not in surnames and not is_epithet:
                 self._called.add(plain(words[0]))
+            if name.islower() and len(words) == 1:
+                self._always.add(plain(name))
             for word in words:
                 self._holders.setdefault(plain(word), set()).add(person)
                 if plain(word) not in self._spelt or self._spelt[plain(word)].isupper():
                     self._spelt[plain(word)] = word if is_initials(name) else word[0].upper() + word[1:].lower()
-                self._variants.setdefault(plain(word.lower().translate(_TRANSCRIBED)), (word,))
+            for part in name.split():
+                if told := [word for word in WORD.findall(part) if word in words]:
+                    self._variants |= dict.fromkeys(respellings(part), (max(told, key=len),))
             first, last = words[0], words[-1]
             for pair in ((first, last), (first[0], last), (first, last[0])) if len(words) > 1 else ():
                 for glued in ("".join(pair), "".join(reversed(pair))):
@@ -167,7 +186,11 @@ class NameSearch:
         if key in self._holders:
             spelt = self._spelt[key]
             return [_Piece(0, len(token), (spelt,))] if token.isupper() or not spelt.isupper() else []
-        if key in self._variants and (len(self._variants[key]) == 1 or len(key) > 3 and not _is_known(token)):
+        if (
+            key in self._variants
+            and len(key) > 3
+            and (token.istitle() and len(self._variants[key]) == 1 or not _is_known(token))
+        ):
             return [_Piece(0, len(token), self._variants[key])]
         if token[0].isupper() and key[-1:] == "s":
             for stem in (token[:-1], token[:-2] if key[-2:] == "es" else ""):
@@ -237,7 +260,7 @@ class NameSearch:
         start, end = run[0].start, run[-1].end
         words = [word for piece in run for word in piece.words]
         is_called = plain(words[0]) in self._called
-        if len(words) > 1:
+        if len(words) > 1 or plain(words[0]) in self._always:
             sure = True
         elif is_path:
             sure = is_name_in_path(text, start, end, is_called)
@@ -263,7 +286,7 @@ class NameSearch:
 def spelling_at(text: str, start: int, end: int) -> str:
     """A name on one line, with its title if it is one word."""
     name = " ".join(text[start:end].split())
-    name = name.title() if name.islower() else name
+    name = name.title() if name.islower() or name.isalpha() and name.isupper() and not is_initials(name) else name
     title = title_before(text, start) if " " not in name else ""
     return f"{title.capitalize()} {name}".lstrip()
 

@@ -14,6 +14,8 @@ from polyco.views.pseudonyms.roster import HIDE, KEEP, Roster, Row
 
 Found = Mapping[str, Any]
 _BEFORE_AN_ADDRESS = re.compile(r"""["']?\s?[<(\[](?:mailto:)?""")
+# The endings under which IANA holds the domain "example".
+_RESERVED = ("org", "com", "net", "edu")
 _WITHIN_A_NAME = (" ", "\u00a0", "\n", "\r\n", "-")
 
 
@@ -31,7 +33,7 @@ class Replacer:
         self.roster = roster
         # The user's new rows, which count for more than where the others were found last time.
         self._typed = {row for row in roster.rows if not row.files}
-        roster.enrol(person for each in found for person in each["people"])
+        roster.enrol([person for each in found for person in each["people"]])
         self.search = search_for(roster.rows)
         self._holders: dict[tuple[str, str], dict[object, Row]] = {}
         self._first_holder = cache(lambda spelling: roster.holders(spelling)[:1])
@@ -47,7 +49,7 @@ class Replacer:
             name = self._name_before(text, start) or self.search.name_within(spelling.lstrip("@").partition("@")[0])
             owners = _people(self.roster.holders(name)) if name and kind != contacts.PHONE else {}
             if len(owners) == 1 and (row := next(iter(owners.values()))).action == HIDE:
-                self.roster.list(row, spelling)
+                self.roster.add_form(row, spelling)
             else:
                 row = self.roster.add(Row(spelling, kind))
             self.search.add_phrase(spelling, row.kind)
@@ -88,7 +90,7 @@ class Replacer:
             rows = self.roster.holders(spelling, kind) or [self.roster.add(Row(spelling, kind))]
             for row in rows:
                 if form_of(spelling, kind).shape == NAME:
-                    self.roster.list(row, spelling)
+                    self.roster.add_form(row, spelling)
             self._holders[spelling, kind] = _people(rows)
         return self._holders[spelling, kind]
 
@@ -165,7 +167,8 @@ def _shaped(text: str, hit: Hit, stand_in: str) -> str:
     """An address stays one, at a domain that is nobody's. In "Fischer2" the digit must not join the stand-in's."""
     written, compact = text[hit.start : hit.end], re.sub(r"\W", "", plain(stand_in))
     if form_of(hit.spelling, hit.kind).shape == contacts.ADDRESS and ("@" in written or "%40" in written):
-        return f"{compact}@example.{written.rpartition('.')[2]}"
+        ending = written.rpartition(".")[2].lower()
+        return f"{compact}@example.{ending if ending in _RESERVED else _RESERVED[0]}"
     if written.startswith("@"):
         return f"@{compact}"
     is_compact = hit.in_code or form_of(hit.spelling, hit.kind).shape in (contacts.ADDRESS, contacts.HANDLE)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from polyco.document import Span
 from polyco.views.pseudonyms import doubtful
-from polyco.views.pseudonyms.forms import KINDS, NAME, form_of
+from polyco.views.pseudonyms.forms import KINDS, NAME, Form, form_of
 from polyco.views.pseudonyms.replacing import Place
 from polyco.views.pseudonyms.roster import DOUBTFUL, HIDE, Roster, Row
 from polyco.views.pseudonyms.spans import merged
@@ -19,7 +19,9 @@ class Review:
         """`earlier` are the rows that the roster's file had, with its doubtful ones."""
         self._roster, self._earlier = roster, earlier
         self._files: dict[Row, dict[str, None]] = {}
-        self._left_in: dict[Row, list[str]] = {}
+        self._used: set[tuple[Row, Form]] = set()
+        self._left_in = Counter[Row]()
+        self._left_in_examples: dict[Row, dict[bool, str]] = {}
         self._guessed: dict[Row, dict[str, None]] = {}
         self._doubts = doubtful.Doubts()
         self._doubtful: dict[str, Row] = {}
@@ -29,8 +31,7 @@ class Review:
         for text, places in texts:
             for hit, row in places:
                 if not hit.sure:
-                    if row.action == HIDE and not text[hit.start].islower():
-                        self._left_in.setdefault(row, []).append(_example(text, hit.start, hit.end))
+                    self._leave(row, text, hit.start, hit.end)
                     continue
                 row.count += 1
                 row.example = row.example or _example(text, hit.start, hit.end)
@@ -38,8 +39,16 @@ class Review:
         for row, spellings in forms.items():
             self._files.setdefault(row, {})[file] = None
             used = [form_of(spelling, row.kind) for spelling in spellings]
+            self._used.update((row, form) for form in used)
             if row.forms[0].is_full and all(form.shape == NAME and len(form.words) == 1 for form in used):
                 self._guessed.setdefault(row, {})[file] = None
+
+    def _leave(self, row: Row, text: str, start: int, end: int) -> None:
+        """It keeps one example with a capital, which is the likelier to be a name, and one without."""
+        self._left_in[row] += 1
+        examples = self._left_in_examples.setdefault(row, {})
+        if text[start].isupper() not in examples:
+            examples[text[start].isupper()] = _example(text, start, end)
 
     def doubt(self, file: str, text: str, names: Sequence[Span], code: Sequence[Span] = ()) -> None:
         for (start, end), reason in self._doubts(text, names, merged(code)):
@@ -69,12 +78,12 @@ class Review:
         for spelling, form in {form: (x, form) for x, form in zip(row.spellings, row.forms)}.values():
             listing = self._roster.listing(form)[: _MOST_LISTED + 2]
             others = [x.name for x in listing if x.person != row.person and x.count and x.forms[0] != form]
-            if others:
+            if others and (row, form) in self._used:
                 yield f"“{spelling}” also fits {_some(others)}"
         if files := self._guessed.get(row):
             yield f"never named in full in {_some(list(files))}"
-        if examples := self._left_in.get(row):
-            yield f"left in as an everyday word ({len(examples)}): {examples[0]}"
+        if examples := self._left_in_examples.get(row):
+            yield f"left in as an everyday word ({self._left_in[row]}): {examples[max(examples)]}"
 
     def _doubtful_rows(self) -> list[Row]:
         """Each keeps what the user wrote beside it."""

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from polyco.text.english import FEMALE, MALE, UNKNOWN
-from polyco.views.pseudonyms.forms import NAME, PERSON, Form, fits, form_of, initials_of, is_initials
+from polyco.views.pseudonyms.forms import NAME, PERSON, Form, fits, form_of, initials_of, is_initials, respellings
 from polyco.views.vocabulary import formal_names
 
 HIDE, KEEP, DOUBTFUL = "hide", "keep", "doubtful"
@@ -52,6 +53,7 @@ class Roster:
         self._listed: dict[Form, dict[Row, None]] = {}
         self._named: dict[Form, Row] = {}
         self._by_word: dict[str, set[Row]] = {}
+        self._by_letters: dict[str, dict[Row, None]] = {}
         self._by_initials: dict[str, dict[Row, None]] = {}
         # Under each word, the listed forms that are less than a full name.
         self._short: dict[str, dict[Form, str]] = {}
@@ -73,17 +75,17 @@ class Roster:
             short = (pair for word in words for pair in self._short.get(word, {}).items())
             others += [spelling for other, spelling in short if is_initials(spelling) or self._is_called(row, other)]
         for spelling in others:
-            self.list(row, spelling)
+            self.add_form(row, spelling)
         return row
 
-    def list(self, row: Row, spelling: str) -> None:
-        if (row, spelling.casefold()) not in self._spellings:
+    def add_form(self, row: Row, spelling: str) -> None:
+        if (row, _listed_as(spelling)) not in self._spellings:
             row.others.append(spelling)
             self._index(row, spelling)
 
     def _index(self, row: Row, spelling: str) -> None:
         form = form_of(spelling, row.kind)
-        self._spellings.add((row, spelling.casefold()))
+        self._spellings.add((row, _listed_as(spelling)))
         self._listed.setdefault(form, {})[row] = None
         if form.shape != NAME:
             return
@@ -91,6 +93,8 @@ class Roster:
             row.gender = form.gender
         for word in (*form.spelt_out, *formal_names(form.words[0])):
             self._by_word.setdefault(word, set()).add(row)
+        for letters in respellings(spelling).union(*map(respellings, spelling.split()[bool(form.title) :])):
+            self._by_letters.setdefault(letters, {})[row] = None
         for letters in initials_of(form):
             self._by_initials.setdefault(letters, {})[row] = None
         if not form.is_full:
@@ -111,6 +115,10 @@ class Roster:
         if (listed := self.listing(form)) or form.shape != NAME:
             return listed
         rows = self.fitting(form)
+        if not rows:
+            bare = spelling.partition(" ")[2] if form.title else spelling
+            alike = (row for letters in sorted(respellings(bare)) for row in self._by_letters.get(letters, ()))
+            rows = [row for row in dict.fromkeys(alike) if _agrees(form, row)]
         if not rows and is_initials(spelling):
             rows = tuple(self._by_initials.get(form.words[0], ()))
         # A longer name that holds two people's is a third person's.
@@ -136,24 +144,35 @@ class Roster:
         is_fit = any(fits(form, known) for known in names) and all(fits(form, known) for known in rivals)
         return is_fit and _agrees(form, row)
 
-    def enrol(self, found: Iterable[Mapping[str, Any]]) -> None:
+    def enrol(self, found: Sequence[Mapping[str, Any]]) -> None:
         """Gives a row to each name that fits none. `found` are people, as `find_names` has them."""
         before = [row for row in self.rows if row.stand_in]
-        for spelling, person in sorted(_spelt(found), key=lambda pair: _rank(pair[0], pair[1].get("kind", PERSON))):
-            kind = person.get("kind", PERSON)
-            rows = self.holders(spelling, PERSON if kind == MAYBE_INITIALS else kind)
-            if kind not in (PERSON, MAYBE_INITIALS):
-                rows = rows or self.listing(form_of(spelling))
-            # What the tagger has linked to a name, such as a nickname, is that person's. So is a hint's alias.
-            if not rows and spelling != person["name"] and (person["hinted"] or not form_of(spelling).is_full):
-                rows = self._sole_holder(person["name"], form_of(spelling))
-            if not rows and kind != MAYBE_INITIALS:
-                self.add(Row(spelling, kind, gender=person["gender"] if form_of(spelling).is_full else UNKNOWN))
-            elif len(rows) == 1 and kind in (PERSON, MAYBE_INITIALS) or is_initials(spelling):
-                for row in rows:
-                    self.list(row, spelling)
+        spelt = sorted(_spelt(found), key=lambda pair: _rank(pair[0], pair[1].get("kind", PERSON)))
+        full = list(takewhile(lambda pair: form_of(pair[0]).is_full and pair[1].get("kind", PERSON) == PERSON, spelt))
+        for spelling, person in full:
+            self._enrol(spelling, person)
+        for short, name in dict.fromkeys(pair for person in found for pair in person.get("titled", {}).items()):
+            for row in (row for row in self._sole_holder(name, form_of(short)) if not row.stand_in):
+                self.add_form(row, short)
+        for spelling, person in spelt[len(full) :]:
+            self._enrol(spelling, person)
         for row in before:
             self._join_fuller_name(row)
+
+    def _enrol(self, spelling: str, person: Mapping[str, Any]) -> None:
+        kind, form = person.get("kind", PERSON), form_of(spelling)
+        if kind not in (PERSON, MAYBE_INITIALS):
+            if not self.holders(spelling, kind) and not self.listing(form):
+                self.add(Row(spelling, kind))
+            return
+        rows = self.holders(spelling)
+        # What the tagger has linked to a name, such as a nickname, is that person's. So is a hint's alias.
+        if not rows and spelling != person["name"] and (person["hinted"] or not form.is_full):
+            rows = self._sole_holder(person["name"], form)
+        if not rows and kind == PERSON:
+            self.add(Row(spelling, gender=person["gender"] if form.is_full else UNKNOWN))
+        for row in rows if len(rows) == 1 or is_initials(spelling) else ():
+            self.add_form(row, spelling)
 
     def _sole_holder(self, name: str, alias: Form) -> Sequence[Row]:
         rows = self.holders(name)
@@ -165,6 +184,11 @@ class Roster:
             others = [other for other in self.listing(row.forms[0]) if other is not row]
             if len(others) == 1 and not others[0].stand_in and others[0].action == HIDE:
                 others[0].stand_in = row.stand_in
+
+
+def _listed_as(spelling: str) -> str:
+    """A name in lower case is a form of its own: it asks for the everyday word to be hidden too."""
+    return spelling if spelling.islower() else spelling.upper()
 
 
 def _agrees(form: Form, row: Row) -> bool:
@@ -186,7 +210,7 @@ def _spelt(found: Iterable[Mapping[str, Any]]) -> Iterator[tuple[str, Mapping[st
 def _rank(spelling: str, kind: str) -> tuple[object, ...]:
     """People come first, and of a person's names those that say most. The first becomes the row's name."""
     form = form_of(spelling)
-    size = len(form.words) if form.is_full else -len(form.words)
+    size = len(spelling.split()) if form.is_full else -len(form.words)
     is_odd = "," in spelling or spelling.isupper()
     return (
         kind != PERSON,

@@ -76,6 +76,14 @@ def test_only_the_key_holds_names(cli, corpus, tmp_path, name):
     assert os.name == "nt" or (tmp_path / "key.jsonl").stat().st_mode & 0o077 == 0
 
 
+@pytest.mark.parametrize("name, delimiter", [("key.csv", ","), ("key.tsv", "\t")])
+def test_a_key_is_a_table_if_its_name_says_so(cli, tmp_path, name, delimiter):
+    cli("tag", "-", *PSEUDONYMS, "--same-stand-ins", "--key", tmp_path / name, stdin=LINES)
+    header, *rows = [line.split(delimiter) for line in (tmp_path / name).read_text("utf-8-sig").splitlines()]
+    assert header == ["id", "new_id", "stand_in", "names", "format_version"]
+    assert len(rows) == 3 and rows[1] == ["1", "1", "Person 2", "Noel Pike", "1"]
+
+
 @pytest.mark.parametrize("key", ["in.jsonl", "out", "out/key.jsonl"])
 def test_the_key_lies_apart(cli, corpus, tmp_path, key):
     result = cli("tag", corpus, *PSEUDONYMS, "-o", f"{tmp_path}/out/", "--key", tmp_path / key, status=1)

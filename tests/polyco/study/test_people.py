@@ -15,7 +15,7 @@ def test_every_form_of_a_name_has_one_stand_in(study):
     assert list(copy.values()) == [
         "Person 1 was kind. So was Dr Person 1.",
         "Person 1: I came in May.\nINT: And then?\nPerson 1: I left.",
-        "From: Person 1 <person1@example.uk>",
+        "From: Person 1 <person1@example.org>",
         "We thanked Person 1, who tweets as @person1.",
     ]
     row = study.rows()["Dara Quill"]
@@ -44,6 +44,18 @@ def test_a_short_form_that_fits_two_is_theirs_who_is_in_the_file_or_else_is_flag
 def test_a_title_tells_a_couple_apart(study):
     study.know("Anna Osei", "David Osei")
     assert study.run({"a.txt": "Mrs Osei rang Mr Osei."}) == {"a.txt": "Mrs Person 1 rang Mr Person 2."}
+
+
+def test_a_title_with_a_full_name_shows_whose_it_is(study):
+    copy = study.run({"a.txt": "We met Dr Dara Quill and Tom Quill.", "b.txt": "We met Dr Quill."})
+    assert list(copy.values()) == ["We met Dr Person 1 and Person 2.", "We met Dr Person 1."]
+
+
+def test_another_spelling_is_the_same_person(study):
+    text = "Renée Müller met Tom O’Neill. Renee Mueller wrote to tom.oneill@a.org. Mueller left."
+    assert study.run({"a.txt": text})["a.txt"] == (
+        "Person 1 met Person 2. Person 1 wrote to person2@example.org. Person 1 left."
+    )
 
 
 def test_stand_ins_do_not_shift_when_files_are_added(study):
@@ -111,6 +123,8 @@ def test_a_name_left_in_as_an_everyday_word_is_reported(study):
     study.know("Will Ames")
     assert study.run({"a.txt": "Will Ames rang. Will you go?"}) == {"a.txt": "Person 1 rang. Will you go?"}
     assert "[Will] you go?" in study.rows()["Will Ames"]["check"]
+    study.edit({"Will Ames": {"other forms": "Will | will"}})
+    assert study.run() == study.run() == {"a.txt": "Person 1 rang. Person 1 you go?"}
 
 
 def test_files_and_folders_lose_their_names(study):

@@ -137,6 +137,9 @@ def test_a_name_is_found_turned_glued_or_escaped(marked, rest, expected):
     [
         ("Will Ames", "Will you go? I told Will you left. Will agreed.", "Will you go? I told _ you left. _ agreed."),
         ("April Ames", "April came in April, on 4 April.", "_ came in April, on 4 April."),
+        ("Jan Ames", "00:12 Jan: Jan, 42, left on Sun, 3 Jan 2021.", "00:12 _: _, 42, left on Sun, 3 Jan 2021."),
+        ("Tom Ward", "Ward: 3B, or Ward 4", "Ward: 3B, or Ward 4"),
+        ("Hope Ames", "\n09:12 hope: i hope so", "\n09:12 _: i hope so"),
         ("Tom Best", "Best wishes to Mr Best. Best: yes", "Best wishes to Mr _. _: yes"),
         ("Ann Park", "ann was in the park", "_ was in the park"),
         ("Jun He", "He left with Dr He.", "He left with Dr _."),
@@ -167,6 +170,20 @@ def test_contacts(marked, text, expected):
 def test_labels_and_pieces_of_addresses_are_nobody(marked):
     text = "[0 Patient]: [1 Ines Harrow] <ines@example.[2 edu]>\n[3 RE]: [4 Interviewer] met [5 P07]"
     expected = "Patient: Person 1 <person1@example.edu>\nRE: Interviewer met P07"
+    assert marked(text).pseudonymised_text() == expected
+
+
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("Patient: [0 Adebayo], [1 Funke]\n", "Patient: Person 1\n"),
+        ("1. [0 Kaczmarek], [0 Paweł] 34:12", "1. Person 1 34:12"),
+        ("cc [0 Imogen], [1 Nigel]", "cc Person 1, Person 2"),
+        ("[0 Kaczmarek], [1 Nigel] and [2 Ida]", "Person 1, Person 2 and Person 3"),
+        ("[0 Ji]-woo met [1 Amani Were], a [1 Were]-like man.", "Person 1 met Person 2, a Person 2-like man."),
+    ],
+)
+def test_where_a_name_ends(marked, text, expected):
     assert marked(text).pseudonymised_text() == expected
 
 
