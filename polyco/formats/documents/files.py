@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 from polyco.document import Document, Layout, Span
 from polyco.errors import InputError
-from polyco.formats.documents.code import hide_escaped_words
 from polyco.formats.documents.kinds import KINDS, format_of, written_suffix
 from polyco.formats.documents.reading import Reading
 from polyco.limits import MAX_DOCUMENT_CHARACTERS, MAX_FILE_BYTES
@@ -76,8 +76,14 @@ def document_from(data: bytes, name: str, identifier: str, format: str, encoding
         turns=tuple(reading.turns) or None,
         chapters=tuple(reading.chapters) or None,
         skipped=tuple(reading.skipped),
+        rows=_innermost(reading.rows.values()),
     )
     return Document(identifier, reading.text, layout=layout)
+
+
+def _innermost(rows: Iterable[Span]) -> tuple[Span, ...]:
+    """A row that holds another table only lays out the page."""
+    return tuple(row for row, after in pairwise([*sorted(rows), None]) if row and not (after and after[0] < row[1]))
 
 
 def write_document(document: Document, edits: Iterable[Edit], *, keep_unsearchable: bool = False) -> Written:
@@ -107,6 +113,9 @@ def write_record(document: Document, rows: Iterable[Mapping[str, Any]]) -> bytes
 
 
 def _read(original: Original) -> tuple[Reading, int]:
+    # Its patterns take a while to compile, and most runs read no such file.
+    from polyco.formats.documents.code import hide_escaped_words
+
     reading = Reading(original.name, original.encoding, original.everything)
     import_module(f"{__package__}.{KINDS[original.format].module}").read(original.data, reading)
     visible = reading.length

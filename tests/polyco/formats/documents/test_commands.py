@@ -64,6 +64,23 @@ def test_python_reads_a_path_and_gives_the_file_back(files, folder, resolver):
         resolver(folder)
 
 
+def test_the_rewrite_leaves_code_alone_and_takes_no_name_from_another_row(cli, files, tmp_path):
+    rows = [("Tom Okafor", "He rotates the keys"), ("Raj Patel", "He runs the backups")]
+    cells = "".join(f"<tr><td>{who}<td>{what}" for who, what in rows)
+    word = ("".join(f"<w:tc><w:p>{files.runs(cell)}</w:p></w:tc>" for cell in row) for row in rows)
+    examples = {
+        "a.md": ("| Owner | Notes |\n|---|---|\n" + "".join(f"| {x} | {y} |\n" for x, y in rows)).encode(),
+        "a.html": f"<table><tr><td>Owners<table>{cells}</table>End</table>".encode(),
+        "a.docx": files.docx("".join(f"<w:tr>{row}</w:tr>" for row in word)),
+    }
+    for name, data in examples.items():
+        (tmp_path / name).write_bytes(data)
+        rewritten = cli("tag", tmp_path / name, "--format", "resolved", "--min-confidence", 0).stdout
+        assert "Tom Okafor rotates" in rewritten and "Tom Okafor runs" not in rewritten
+    code = 'Tom Okafor wrote this.\n\n    he = load("his.cfg")\n'
+    assert cli("tag", "-", "--input-format", "markdown", "--format", "resolved", stdin=code).stdout == code
+
+
 def test_what_is_left_out_is_named_and_can_be_kept(cli, files, folder, tmp_path):
     hide = "tag", folder / "a.docx", "--format", "pseudonymised", "-o", tmp_path / "b.docx"
     assert "left out: picture word/a.png" in cli(*hide).stderr
