@@ -10,7 +10,8 @@ from polyco.core.columns import PARAGRAPH, TOUCHING, Columns
 from polyco.core.roberta.files import Pretrained
 
 # Word pieces in one pass, and how many at each end only give context. RoBERTa has room for 510.
-_WINDOW, _MARGIN = 500, 40
+# A margin of 40 reads 8% more pieces of LitBank's development split, and scores no better on it or on GUM's.
+_WINDOW, _MARGIN = 500, 16
 
 
 class Window(NamedTuple):

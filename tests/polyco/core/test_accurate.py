@@ -26,7 +26,7 @@ def test_each_token_of_a_long_text_gets_its_own_vector(tiny_encoder):
     words = ["a"] * 700
     plain = vectors(words)
     assert plain.shape == (700, spec["width"])
-    for place in (0, 229, 230, 231, 440, 699):
+    for place in (0, 241, 242, 243, 475, 476, 699):
         moved = np.abs(vectors([*words[:place], "z", *words[place + 1 :]]) - plain).sum(axis=1)
         assert moved.argmax() == place
 
