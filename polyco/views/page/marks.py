@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from html import escape
 from itertools import accumulate
 from typing import NamedTuple
@@ -27,22 +27,20 @@ class Part(NamedTuple):
     markup: str
 
 
-def outside_mentions(document: Document, offsets: Iterable[int]) -> list[int]:
-    """The offsets at which the text can be cut without cutting a mention."""
+def cut_test(document: Document) -> Callable[[int], bool]:
+    """Whether the text can be cut at an offset without cutting a mention."""
     spans = sorted((mention.start, mention.end) for entity in document.entities for mention in entity.mentions)
     reach = [0, *accumulate((end for _, end in spans), max)]
-    return [offset for offset in offsets if reach[bisect_left(spans, (offset,))] <= offset]
+    return lambda offset: reach[bisect_left(spans, (offset,))] <= offset
 
 
 def part_starts(document: Document, wanted: Collection[int]) -> list[int]:
-    text = unwrapped(document)
-    line_ends = outside_mentions(document, sorted({*wanted, *(x.end() for x in _LINE_END.finditer(text)), len(text)}))
-    starts = [0]
-    for end in line_ends:
-        if end - starts[-1] > _LONGEST_PART:
-            for space in outside_mentions(document, (x.end() for x in _SPACE.finditer(text, starts[-1], end))):
-                if space - starts[-1] > _LONGEST_PART:
-                    starts.append(space)
+    text, can_cut, starts = unwrapped(document), cut_test(document), [0]
+    for end in filter(can_cut, sorted({*wanted, *(x.end() for x in _LINE_END.finditer(text)), len(text)})):
+        while space := next(
+            (x.end() for x in _SPACE.finditer(text, starts[-1] + _LONGEST_PART, end) if can_cut(x.end())), None
+        ):
+            starts.append(space)
         if starts[-1] < end < len(text) and (end in wanted or end - starts[-1] > _PART_CHARACTERS):
             starts.append(end)
     return starts

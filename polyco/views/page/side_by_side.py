@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from polyco.document import Document, Mention
 from polyco.views.page.facts import facts
 from polyco.views.page.html import block
-from polyco.views.page.marks import Part, marked_parts, outside_mentions
+from polyco.views.page.marks import Part, cut_test, marked_parts
 
 # A row ends with the first sentence or line after this many characters, or else anywhere after the second figure.
 _SHORTEST_ROW, _LONGEST_ROW = 200, 600
@@ -38,13 +38,13 @@ def _row_starts(key: Document, response: Document) -> list[tuple[int, int]]:
     """The texts may differ in their spaces, or, if they are tokens, in how each is spelt."""
     is_same = _LETTER.findall(key.text) == _LETTER.findall(response.text)
     units = [[x.start() for x in (_LETTER if is_same else _WORD).finditer(side.text)] for side in (key, response)]
-    free_left, free_right = (
-        set(outside_mentions(side, (word.start() for word in _WORD.finditer(side.text)))) for side in (key, response)
-    )
+    can_cut_key, can_cut_response = cut_test(key), cut_test(response)
     starts = [(0, 0)]
     for left, right in zip(*units):
         length = left - starts[-1][0]
-        is_possible = length > _SHORTEST_ROW and left in free_left and right in free_right
-        if is_possible and (length > _LONGEST_ROW or _BREAK.search(key.text, left - _LOOK_BACK, left)):
+        if length < _SHORTEST_ROW or not (key.text[left - 1].isspace() and response.text[right - 1].isspace()):
+            continue
+        is_wanted = length > _LONGEST_ROW or _BREAK.search(key.text, left - _LOOK_BACK, left)
+        if is_wanted and can_cut_key(left) and can_cut_response(right):
             starts.append((left, right))
     return starts

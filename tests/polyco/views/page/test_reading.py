@@ -63,6 +63,13 @@ def test_a_text_without_people_says_so_and_takes_every_key(opened, marked, press
     assert page.inner_text(".panel .list") == "No people found."
 
 
+def test_odd_characters_and_crowded_marks_keep_their_places(opened, marked):
+    page = opened(marked("\0\u2028😀 {0 [0 [1 Tom]'s Ann]}{1 [1 Tom]} <!-- [0 she]\r\n"))
+    page.click(".text .m:text-is('she')")
+    assert page.inner_text(".note p") == "“she” is Tom's Ann"
+    assert page.eval_on_selector_all(".text .who", "all => all.map(x => x.dataset.who)") == ["Tom's Ann", "Tom"]
+
+
 def test_a_book_is_whole_though_it_is_cut_into_parts(book, novel):
     assert book.locator(".part").count() > 10
     assert book.text_content(".text") == novel.text
