@@ -123,7 +123,7 @@ def to_hints(value: Iterable[Any]) -> tuple[Hint, ...]:
     """The content of a hints file: a list of people, or a mapping with "people" and "corrections"."""
     if not isinstance(value, Mapping):
         return to_people(value)
-    if value.get("format_version", FILE_VERSION) != FILE_VERSION:
+    if str(value.get("format_version", FILE_VERSION)) != str(FILE_VERSION):
         raise InputError(f"hints format {value['format_version']!r} is not one that this polyco reads; upgrade it")
     if "name" in value:
         raise InputError('expected a JSON list, such as [{"name": "Ada King", "aliases": ["Ada"]}]')
@@ -226,7 +226,7 @@ def _to_place(value: Any) -> Place:
             if not 0 <= start <= start + len(text) <= end or start < end and not text:
                 raise InputError(f"{text!r} cannot be the text from {start} to {end}")
             return Place(start, end, text, before)
-    raise InputError('expected a place, such as {"start": 12, "end": 15, "text": "she"}')
+    raise InputError('expected a place, such as {"start": 12, "end": 15, "text": "she"}, with whole numbers')
 
 
 def _refuse_unknown(value: Mapping[str, Any], known: Sequence[str], ignored: Sequence[str] = (), of: str = "") -> None:

@@ -30,13 +30,16 @@ class Draft:
         self.owner = {(x.start, x.end): entity.id for entity in document.entities for x in entity.mentions}
         self._spans = sorted(self.mentions)
         self._quote_starts = [quote.start for quote in self.quotes]
+        self._ordered: dict[int | None, list[Span]] = {}
         self._joined: dict[int, int] = {}
         self._own: dict[int, set[Span]] = defaultdict(set)
         for span, entity in self.owner.items():
             self._own[entity].add(span)
 
     def spans_of(self, entity: int) -> list[Span]:
-        return sorted(self._own[entity])
+        if entity not in self._ordered:
+            self._ordered[entity] = sorted(self._own[entity])
+        return self._ordered[entity]
 
     def is_named(self, entity: int) -> bool:
         return any(self.mentions[x].kind == "name" or self.mentions[x].rule == "hint" for x in self._own[entity])
@@ -69,7 +72,7 @@ class Draft:
         """The mentions of an entity that take their name from this one: those up to the next that is as definite."""
         ends = ("name",) if self.mentions[span].kind == "name" else ("name", "common")
         spans = self.spans_of(entity)
-        for other in spans[bisect_right(spans, span) :]:
+        for other in map(spans.__getitem__, range(bisect_right(spans, span), len(spans))):
             if self.mentions[other].kind in ends:
                 return
             if pronoun_class(self.mentions[other]) not in ("I", "you", "we"):
@@ -97,6 +100,8 @@ class Draft:
     def put(self, mention: Mention, entity: int | None) -> None:
         """Adds the mention, or moves it. None removes it."""
         span = mention.start, mention.end
+        for changed in (self.owner.get(span), entity):
+            self._ordered.pop(changed, None)
         if span in self.owner:
             self._own[self.owner.pop(span)].remove(span)
         if span not in self.mentions:

@@ -20,7 +20,7 @@ class Overlay:
     def __init__(self, draft: Draft, finder: UseFinder, anchored: Sequence[Person]) -> None:
         self._draft = draft
         uses = list(finder(draft))
-        self.found = {use.name for use in uses if use.mention}
+        self.found = {use.name for use in uses if use.mention or use.person.type != "person"}
         # The reading already chose which uses of a cast's name are mentions.
         self.missed = [x for x in uses if not x.mention and not (x.person._first and x.name in self.found)]
         self.homes: dict[Person, int] = {}

@@ -39,8 +39,10 @@ class Rereading:
         draft, second = self._draft, self._second
         ours, own = draft.spans_of(home), [] if theirs is None else second.spans_of(theirs)
         for use in (use for use in self._overlay.missed if use.person == person):
-            hinted = (x for x in second.around(use.end - 2) if second.mentions[x].rule == "hint")
-            for span in [x for x in hinted if second.owner[x] == theirs][:1]:
+            hinted = (x for x in second.around(use.last_word) if second.mentions[x].rule == "hint")
+            # A hint makes its name the head of "Mr. and Mrs. Lee", which is still two people.
+            alone = (x for x in hinted if "and" in use.name.split() or "and" not in second.mentions[x].text.split())
+            for span in [x for x in alone if second.owner[x] == theirs][:1]:
                 self._overlay.found.add(use.name)
                 yield from (span, *second.dependents(span, second.owner[span]))
         if person.type != "person" or not ours:

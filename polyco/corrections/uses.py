@@ -16,6 +16,7 @@ class Use(NamedTuple):
 
     person: Person
     name: str
+    last_word: int
     end: int
     mention: Span | None
     title: str = ""
@@ -52,14 +53,15 @@ class UseFinder:
             if first < position or key is None:
                 continue
             person, name, position = self._people[key], self._names.get(key, " ".join(key)), first + len(key)
-            if use := _placed(draft, Use(person, name, tokens.ends[position - 1], None), tokens.starts[first]):
-                yield use
+            use = Use(person, name, tokens.starts[position - 1], tokens.ends[position - 1], None)
+            if placed := _placed(draft, use, tokens.starts[first]):
+                yield placed
 
 
 def _placed(draft: Draft, use: Use, start: int) -> Use | None:
     """The use with its mention. None if it is only a part of another name, as "Ada" is of "Ada Byron"."""
     text, person = draft.document.text, use.person
-    span = next((x for x in draft.around(use.end - 2) if x[0] <= start and x[1] >= use.end - 1), None)
+    span = next((x for x in draft.around(use.last_word) if x[0] <= start and x[1] >= use.end - 1), None)
     if span is None:
         return use
     mention = draft.mentions[span]

@@ -159,6 +159,11 @@ def test_an_alias_may_open_with_a_pronoun():
     assert "his lady" in [m.text for x in result.entities if x.name == "Nora Vale" for m in x.mentions]
 
 
+def test_a_name_of_one_letter_is_found():
+    result = polyco.resolve("We ran Q twice.", hints=[{"name": "Quentin", "aliases": ["Q"]}])
+    assert [m.text for x in result.entities if x.name == "Quentin" for m in x.mentions] == ["Q"]
+
+
 def test_the_narrator_has_every_i_outside_quotations():
     result = polyco.resolve("I woke late. My coat was wet.", hints=[polyco.Person("Ida", narrator=True)])
     assert [[m.text for m in x.mentions] for x in result.entities if x.name == "Ida"] == [["I", "My"]]
@@ -167,10 +172,10 @@ def test_the_narrator_has_every_i_outside_quotations():
 @pytest.mark.parametrize("command", [["tag"], ["tag", "--jobs", "2"], ["cast"]])
 def test_hints_that_cannot_be_obeyed_are_reported(cli, tmp_path, command):
     (tmp_path / "a.txt").write_text(STORY.replace("came in. He", "left. He"))
-    (tmp_path / "b.txt").write_text("Zed sang.")
+    (tmp_path / "b.txt").write_text("Zed sang in Leeds.")
     pin = {"action": "no person", "at": place("He", STORY)}
     hints = {
-        "people": [{"name": "Nora Vale", "aliases": ["Norrie"]}, "Zed", "Ida Cole"],
+        "people": [{"name": "Nora Vale", "aliases": ["Norrie"]}, "Zed", "Ida Cole", {"name": "Leeds", "type": "place"}],
         "corrections": [pin | {"document": "a"}, pin | {"document": "c"}],
     }
     (tmp_path / "hints.json").write_text(json.dumps(hints))
