@@ -1,6 +1,7 @@
 """Find every person in English text and link each name, pronoun and description to the right one.
 
-The names in `__all__` are the whole public Python interface. Every submodule is internal.
+The names in `__all__` are the whole public Python interface. Every submodule is internal, but for
+`polyco.langchain_transformer`.
 """
 
 from polyco.api import Resolver, load, resolve
