@@ -11,7 +11,7 @@ from training.core.syntax import spacy_pipeline
 from training.fetch.catalogue import CORPORA
 from training.workspace import Workspace
 
-_PACKAGES = ("datasets", "nltk", "onnx", "sklearn", "sklearn_crfsuite", "torch")
+_PACKAGES = ("datasets", "faker", "nltk", "onnx", "sklearn", "sklearn_crfsuite", "torch")
 # Each place among the corpora, and the stages that read it.
 _READ_BY = {
     "wikipedia": "articles",

@@ -41,6 +41,7 @@ _ALWAYS = [
         ("US Social Security Administration first names", "first names, gender prior", "public domain"),
         ("Pantheon (MIT Media Lab)", "gender prior", "drawn from Wikipedia, CC BY-SA"),
         ("carltonnorthern/nicknames", "nicknames", "Apache-2.0"),
+        ("Faker (Faraglia and contributors)", "names and job titles for generated texts", "MIT"),
     )
 ]
 _BUNDLED_TITLES = _credit(

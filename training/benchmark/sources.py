@@ -23,6 +23,7 @@ _ADDED = {
     "LitBank, GUM, GREC and GAP": ("litbank", "gum", "grec"),
     "+ swapped names and genders": (),
     "+ scenes and Wikipedia's names": ("scenes", "names"),
+    "+ workaday texts": ("workaday",),
     "+ model-labelled novels": ("novels",),
     "+ model-labelled Wikipedia and GAP": ("wikipedia", "introductions", "gap"),
     "+ model-labelled news": ("news",),

@@ -9,9 +9,11 @@ from training.core.name_lists import NameLists
 from training.core.scenes import Scenes
 from training.core.swaps import swapped
 from training.core.syntax import parse
+from training.core.workaday import Workaday
+from training.core.world_names import WorldNames
 from training.workspace import Workspace
 
-_SCENES, _PARSED = 40_000, 8000
+_SCENES, _WORKADAY, _PARSED = 40_000, 80_000, 8000
 
 
 def run(workspace: Workspace) -> None:
@@ -27,6 +29,8 @@ def run(workspace: Workspace) -> None:
     for name in ("litbank", "gap"):
         examples[f"{name} swapped"] = [swapped(item, names, chance, genders=True) for item in examples[name][::2]]
     examples["scenes"] = list(islice(Scenes(workspace, names).generate(seed=1), workspace.size(_SCENES, 500)))
+    workaday = Workaday(workspace, WorldNames(workspace)).generate(seed=2)
+    examples["workaday"] = list(islice(workaday, workspace.size(_WORKADAY, 500)))
     store.save(workspace, "examples", examples)
     # Wikipedia's pronouns turn most on grammar, so its first paragraphs teach the side tasks too.
     paragraphs = unlabelled.wikipedia_paragraphs(workspace)

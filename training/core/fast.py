@@ -1,4 +1,4 @@
-"""Stage `fast`: the small core, from the annotated corpora, the teacher's labels, Wikipedia's names and the scenes."""
+"""Stage `fast`: the small core, from annotated corpora, the teacher's labels, Wikipedia's names and generated text."""
 
 from itertools import chain
 
@@ -22,6 +22,7 @@ _SHARES = {
     "gum": (4.5, 7, 9),
     "grec": (1, 2, 3),
     "scenes": (5, 7, 8),
+    "workaday": (8, 10, 10),
     "names": (3.5, 7, 5),
     "gap": (0, 4, 0),
     "gap completed": (3, 0, 9),
@@ -42,7 +43,7 @@ def sources(workspace: Workspace) -> dict[str, list[Source]]:
     found = {}
     for name, (ample, early, late) in _SHARES.items():
         phases = {_EARLY: early, _LATE: late} if is_taught and is_drafted else {_ALWAYS: ample if is_taught else early}
-        varying = unchanged if name in ("scenes", "names") else vary
+        varying = unchanged if name in ("scenes", "workaday", "names") else vary
         found[name] = [Source(known.get(name, ()), share, varying, during) for during, share in phases.items()]
     return found
 
