@@ -45,8 +45,9 @@ class Draft:
         return any(self.mentions[x].kind == "name" or self.mentions[x].rule == "hint" for x in self._own[entity])
 
     def called(self, name: str) -> int | None:
-        """The most mentioned entity with that name."""
-        alike = (x.id for x in self.entities.values() if x.name == name and self._own[x.id])
+        """The most mentioned entity with that name. A new speaker has no mention yet."""
+        speakers = {quote.speaker for quote in self.quotes}
+        alike = (x.id for x in self.entities.values() if x.name == name and (self._own[x.id] or x.id in speakers))
         return max(alike, key=lambda entity: len(self._own[entity]), default=None)
 
     def within(self, start: int, end: int) -> list[Span]:

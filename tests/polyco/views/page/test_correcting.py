@@ -106,6 +106,17 @@ def test_the_page_and_a_new_run_agree_after_any_corrections(opened, story, seed)
     assert rerun(story, saved(page)) == shown(page)
 
 
+def test_two_quotations_can_go_to_one_new_speaker(opened, marked):
+    story = marked("[0 Ann] heard {0 “Hello”} and {0 “Goodbye”}.")
+    page, draft = opened(story), Draft(story)
+    for number in (0, 1):
+        page.locator(".text .who").nth(number).dispatch_event("click")
+        answer(page, "m", "Polly")
+    for _, correction in numbered(to_hints(saved(page))):
+        correct(draft, correction)
+    assert [entity.name for entity in draft.finished().entities].count("Polly") == 1
+
+
 def test_a_correction_to_a_person_reaches_every_document(opened, marked):
     texts = {"a": "[0 Ann Lee] met [1 Eve Orr].", "b": "[0 Ann Lee] sang. [0 She] left.", "c": "[0 Eve Orr] sat."}
     documents = [marked(text, id=name) for name, text in texts.items()]
