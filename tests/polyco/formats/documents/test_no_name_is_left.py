@@ -5,14 +5,18 @@ import email
 import html
 import quopri
 import re
+import tempfile
 from email.header import Header
 from email.utils import encode_rfc2231, formataddr
+from pathlib import Path
 from urllib.parse import quote
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import polyco
+from polyco.formats.documents.kinds import KINDS
 from polyco.formats.documents.strings import strings_in
 
 NAMES = st.tuples(st.sampled_from(["Dara", "Renée", "Xiaoling"]), st.sampled_from(["Quill", "O’Neill", "Müller-Oke"]))
@@ -170,6 +174,22 @@ def test_no_replaced_name_is_left_in_any_part_or_encoding(files, kind, words, ra
     assert not [x for x in raw_contents(written.data, kind, files) if re.search(any_word, x)]
     again = files.read(written.data, "text" if kind == "pdf" else kind)
     assert stand_in.removesuffix(" <B>" if kind == "srt" else "") in again.text
+
+
+@pytest.mark.parametrize("kind", BUILDERS)
+@settings(max_examples=6)
+@given(words=NAMES, random=st.randoms(use_true_random=True))
+def test_no_name_on_the_roster_is_left_in_a_study(files, kind, words, random):
+    name = Name(words, random)
+    with tempfile.TemporaryDirectory() as folder:
+        source, roster = Path(folder, name.full + KINDS[kind].suffixes[0]), Path(folder, "roster.csv")
+        source.write_bytes(BUILDERS[kind](name, files))
+        roster.write_text(f"stand-in,name\nNurse A,{name.full}\n", encoding="utf-8")
+        report = polyco.pseudonymise_study(source, Path(folder, "copy"), roster=roster)
+        assert not report.failures and report.written[source].stem == "Nurse A"
+        contents = raw_contents(report.written[source].read_bytes(), kind, files)
+    any_word = "|".join(re.findall(r"\w{3,}", name.full))
+    assert any("Nurse A" in x for x in contents) and not [x for x in contents if re.search(any_word, x, re.IGNORECASE)]
 
 
 @pytest.mark.parametrize("kind", [kind for kind in BUILDERS if kind != "pdf"])
