@@ -27,27 +27,42 @@ class Document(document.Document):
         return cast([self], unnamed=unnamed, min_mentions=min_mentions)
 
     def resolved_text(
-        self, *, min_confidence: float | None = None, speakers: bool = False, first_in: str | None = None
+        self,
+        *,
+        min_confidence: float | None = None,
+        speakers: bool = False,
+        first_in: str | None = None,
+        standalone: bool = False,
     ) -> str:
         """The text with names in place of the pronouns that are sure enough.
 
         `speakers` also replaces I, you and we. `first_in`, "sentence" or "paragraph", replaces only a person's
-        first pronoun in each.
+        first pronoun in each. `standalone` gives each entity its full name once in each, by default in each sentence.
         """
-        return resolved.resolved_text(self, resolved.RewriteOptions(min_confidence, speakers, first_in))
+        return resolved.resolved_text(self, resolved.RewriteOptions(min_confidence, speakers, first_in, standalone))
 
     def resolved_record(
-        self, *, min_confidence: float | None = None, speakers: bool = False, first_in: str | None = None
+        self,
+        *,
+        min_confidence: float | None = None,
+        speakers: bool = False,
+        first_in: str | None = None,
+        standalone: bool = False,
     ) -> dict[str, Any]:
         """`resolved_text` with its edits, which have offsets into both texts."""
-        return resolved.record(self, resolved.RewriteOptions(min_confidence, speakers, first_in))
+        return resolved.record(self, resolved.RewriteOptions(min_confidence, speakers, first_in, standalone))
 
     def resolved_file(
-        self, *, min_confidence: float | None = None, speakers: bool = False, first_in: str | None = None
+        self,
+        *,
+        min_confidence: float | None = None,
+        speakers: bool = False,
+        first_in: str | None = None,
+        standalone: bool = False,
     ) -> bytes:
         """The file that this was read from, rewritten as `resolved_text` is. A PDF gives plain text."""
-        rows = self.resolved_record(min_confidence=min_confidence, speakers=speakers, first_in=first_in)["edits"]
-        return write_record(self, rows)
+        options = resolved.RewriteOptions(min_confidence, speakers, first_in, standalone)
+        return write_record(self, resolved.record(self, options)["edits"])
 
     def pseudonymised_text(self, *, stand_ins: str = "numbered") -> str:
         """The text with "Person 1", or with "invented" names, in place of names. Nothing but names is hidden."""

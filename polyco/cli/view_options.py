@@ -11,7 +11,7 @@ from polyco.corpus.plan import Route
 from polyco.errors import InputError
 from polyco.formats.writers import ViewOptions
 from polyco.views.pseudonyms.hiding import STYLES, PseudonymOptions
-from polyco.views.rewrite.resolved import UNITS, RewriteOptions
+from polyco.views.rewrite.options import UNITS, RewriteOptions
 
 _OPTIONS = [
     click.option(
@@ -22,6 +22,11 @@ _OPTIONS = [
     ),
     click.option("--replace-speakers", is_flag=True, help="For resolved: also replace I, you and we."),
     click.option("--first-in", type=click.Choice(UNITS), help="For resolved: only a person's first pronoun in each."),
+    click.option(
+        "--standalone",
+        is_flag=True,
+        help='For resolved: the full name once in each sentence (or --first-in), also for "Lee" or "the company".',
+    ),
     click.option("--stand-ins", type=click.Choice(STYLES), help="For pseudonymised. Default: numbered (Person 1)."),
     click.option("--same-stand-ins", is_flag=True, help="For pseudonymised: one stand-in a person in the whole run."),
     click.option(
@@ -32,7 +37,7 @@ _OPTIONS = [
 ]
 _DELIMITERS = {".csv": ",", ".tsv": "\t"}
 _OWNERS = {
-    "resolved": ("min_confidence", "replace_speakers", "first_in"),
+    "resolved": ("min_confidence", "replace_speakers", "first_in", "standalone"),
     "pseudonymised": ("stand_ins", "same_stand_ins", "key"),
 }
 
@@ -50,7 +55,7 @@ def take_views(output_format: str | None, options: dict[str, Any]) -> tuple[View
         for name in names:
             if owner != output_format and given[name] is not None and given[name] is not False:
                 raise click.UsageError(f"--{name.replace('_', '-')} needs --format {owner}")
-    rewrite = RewriteOptions(given["min_confidence"], given["replace_speakers"], given["first_in"])
+    rewrite = RewriteOptions(given["min_confidence"], given["replace_speakers"], given["first_in"], given["standalone"])
     delimiter = _DELIMITERS.get(given["key"].suffix.lower(), "") if given["key"] else ""
     pseudonyms = PseudonymOptions(given["stand_ins"] or STYLES[0], given["same_stand_ins"], delimiter)
     return ViewOptions(rewrite, pseudonyms, given["key"] is not None), given["key"]

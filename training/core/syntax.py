@@ -27,7 +27,8 @@ def spacy_pipeline(name: str) -> Any:
 
         return spacy.load(name, exclude=["ner", "lemmatizer", "attribute_ruler"])
     except (ImportError, OSError) as error:
-        raise InputError(f"cannot load the spaCy pipeline {name}: install it, or give --teacher none") from error
+        advice = "`python -m training.fetch teacher` gets the default one; install any other, or give --teacher none"
+        raise InputError(f"cannot load the spaCy pipeline {name}: {advice}") from error
 
 
 def parse(texts: Iterable[str], teacher: str | None) -> Iterator[np.ndarray | None]:

@@ -5,9 +5,8 @@ from typing import Any
 
 from polyco.document import Document
 from polyco.views.edits import Edit, edit_record, edited
-from polyco.views.rewrite.options import UNITS, RewriteOptions
+from polyco.views.rewrite.options import RewriteOptions
 
-__all__ = ["UNITS", "RewriteOptions", "record", "resolved_text", "write"]
 _DEFAULTS = RewriteOptions()
 
 

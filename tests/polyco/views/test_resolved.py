@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import polyco
 from polyco.document import Layout
-from polyco.views.rewrite import resolved
 
 
 @pytest.mark.parametrize(
@@ -156,7 +155,7 @@ _PIECES = (
 @given(st.lists(st.sampled_from(_PIECES.split("|")), max_size=25), st.booleans())
 def test_edits_have_offsets_into_both_texts(marked, pieces, is_standalone):
     document = marked("".join(pieces))
-    record = resolved.record(document, resolved.RewriteOptions(speakers=True, standalone=is_standalone))
+    record = document.resolved_record(speakers=True, standalone=is_standalone)
     restored = record["text"]
     for edit in reversed(record["edits"]):
         assert document.text[edit["start"] : edit["end"]] == edit["original"]
@@ -189,7 +188,7 @@ def test_what_the_layout_skips_is_left(marked):
 
 
 def standalone(document, **options):
-    return resolved.resolved_text(document, resolved.RewriteOptions(standalone=True, **options))
+    return document.resolved_text(standalone=True, **options)
 
 
 @pytest.mark.parametrize(
