@@ -15,6 +15,7 @@ from polyco.version import __version__
 from polyco.views.cast.characters import Cast, Character, cast
 from polyco.views.cast.network import Tie
 from polyco.views.pseudonyms.hiding import pseudonymise
+from polyco.views.quotations.table import Statement, quotations
 
 __all__ = [
     "Candidate",
@@ -29,6 +30,7 @@ __all__ = [
     "PolycoError",
     "Quote",
     "Resolver",
+    "Statement",
     "StudyReport",
     "Tie",
     "__version__",
@@ -36,5 +38,6 @@ __all__ = [
     "load",
     "pseudonymise",
     "pseudonymise_study",
+    "quotations",
     "resolve",
 ]
