@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -33,6 +34,10 @@ class StudyFile(NamedTuple):
 def read_study(
     paths: Iterable[tuple[Path, PurePosixPath]], tagger: Tagger, encoding: str, failed: Callable[[str], None]
 ) -> Iterator[StudyFile]:
+    has_things = tagger.settings.entities == "all"
+    # A system that finds things may find fewer people, so people are always left to the one that is best at them.
+    for_people = Tagger(replace(tagger.settings, entities="people"), tagger.models) if has_things else tagger
+    taggers = for_people, tagger if has_things else None
     batch: list[tuple[Path, PurePosixPath, Document]] = []
     for path, place in paths:
         try:
@@ -40,9 +45,9 @@ def read_study(
         except InputError as error:
             failed(str(error))
         if sum(len(document.text) for _, _, document in batch) >= BATCH_CHARACTERS or len(batch) >= _MOST_IN_A_BATCH:
-            yield from _tagged(batch, tagger)
+            yield from _tagged(batch, *taggers)
             batch = []
-    yield from _tagged(batch, tagger)
+    yield from _tagged(batch, *taggers)
 
 
 def _read(path: Path, encoding: str) -> Document:
@@ -53,9 +58,12 @@ def _read(path: Path, encoding: str) -> Document:
     return read_document(path, encoding=encoding, everything=True)
 
 
-def _tagged(batch: Sequence[tuple[Path, PurePosixPath, Document]], tagger: Tagger) -> Iterator[StudyFile]:
+def _tagged(
+    batch: Sequence[tuple[Path, PurePosixPath, Document]], for_people: Tagger, for_things: Tagger | None
+) -> Iterator[StudyFile]:
     documents = [each for _, place, document in batch for each in (document, Document("", as_prose(place)))]
-    found = [find_names(result, things=tagger.settings.entities == "all") for result in tagger.run(documents)]
+    things = [result.entities for result in for_things.run(documents)] if for_things else [()] * len(documents)
+    found = list(map(find_names, for_people.run(documents), things))
     for (path, place, document), in_text, in_path in zip(batch, found[::2], found[1::2]):
         # Without a sentence round it, the tagger takes many a rare word for a name.
         people = [x for x in in_path["people"] if not any(in_path["text"][a:b].islower() for a, b in x["spans"])]

@@ -36,6 +36,7 @@ _LAST_WORD = re.compile(r"\s+([^\W\d_]+)$")
 _HYPHENED = re.compile(r"-([a-z]{2,5})\b")
 _FULL_STOP = re.compile(r"\.(?: *[\r\n]|\Z| [A-Z])")
 _CODE = re.compile(r"[A-Z]{0,3}[ -]?\d+")
+_OF_WHAT = re.compile(r"(?:\s(?:of|for|and|&|upon)(?:\sthe)?(?:\s[A-Z][\w’'-]*)+)+")
 _ARTICLE = re.compile(r"^the\s+", re.IGNORECASE)
 _CAPITALS = re.compile(r"[A-Z](?<![^\W_][A-Z])[A-Z]{1,2}(?![^\W_])")
 _AS_A_LABEL = re.compile(r"(?: ?[(\[][\d:. ]+[)\]])? ?:|[ \t]+\d+:\d\d")
@@ -44,8 +45,10 @@ _EXCLAMATIONS = words("god christ hey hi oh ah")
 _NO_INITIALS = words("re fw fwd cc bcc to ps nb id dob tel fax ref int res aob url all am pm ok gp no")
 
 
-def find_names(document: Document, things: bool = False) -> dict[str, Any]:
-    """The text with its named people, as plain data that a worker can hand back. `things` adds places and bodies."""
+def find_names(document: Document, things: Iterable[Entity] = ()) -> dict[str, Any]:
+    """The text with its named people, as plain data that a worker can hand back. Of `things`, the named places
+    and organisations are added.
+    """
     text, original = document.text, document.layout.extra
     # Looked up all at once, which is far quicker than as each is needed.
     entries({*(capitalised := set(_CAPITALISED.findall(text))), *map(str.lower, capitalised)})
@@ -69,7 +72,7 @@ def find_names(document: Document, things: bool = False) -> dict[str, Any]:
             people.append(_untagged(name) | {"gender": gender})
             found.update(form_of(name).words)
     people += _initials(text, [name for person in people for name in person["names"]])
-    people += _things(text, document.entities, code) if things else ()
+    people += _things(text, things, code)
     people, skipped = [x for x in people if x["names"]], [list(span) for span in document.layout.skipped]
     return {"id": document.id, "title": document.title, "text": text, "people": people, "code": skipped}
 
@@ -187,6 +190,7 @@ def _things(text: str, entities: Iterable[Entity], code: Sequence[Span]) -> Iter
         for mention in entity.mentions:
             span = names.name_span(mention, entity) if mention.kind == "name" else None
             if span and not overlaps(span, code) and not text[slice(*span)].islower():
-                name = _ARTICLE.sub("", " ".join(text[slice(*span)].split()))
+                rest = _OF_WHAT.match(text, span[1], mention.end)
+                name = _ARTICLE.sub("", " ".join(text[span[0] : rest.end() if rest else span[1]].split()))
                 if " " in name or not is_ordinary(name):
                     yield _untagged(name, entity.type)

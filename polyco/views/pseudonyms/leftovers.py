@@ -6,6 +6,7 @@ from polyco.views.pseudonyms.forms import NAME, form_of
 from polyco.views.pseudonyms.name_search import Hit
 from polyco.views.pseudonyms.replacing import search_for
 from polyco.views.pseudonyms.roster import KEEP, Roster
+from polyco.views.pseudonyms.stand_ins import NUMBERED
 
 
 class Leftovers:
@@ -17,10 +18,11 @@ class Leftovers:
 
     def in_strings(self, strings: Iterable[str]) -> list[str]:
         """A file's strings come cut up in any way, so a capital says nothing of a word such as "Will"."""
-        text = "\n;\n".join(strings)
+        text = _without_stand_ins("\n;\n".join(strings))
         return self._hidden(text, self._search(text, trust_capitals=False))
 
     def in_path(self, path: str) -> list[str]:
+        path = _without_stand_ins(path)
         return self._hidden(path, self._search(path, is_path=True))
 
     def _hidden(self, text: str, hits: Iterable[Hit]) -> list[str]:
@@ -32,3 +34,8 @@ class Leftovers:
         if own and own.action == KEEP:
             return False
         return any(row.action != KEEP for row in rows) if rows else form.shape == NAME
+
+
+def _without_stand_ins(text: str) -> str:
+    """Someone may be called Person or Place."""
+    return NUMBERED.sub("…", text)

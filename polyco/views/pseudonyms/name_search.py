@@ -5,7 +5,7 @@ Each word of the text is looked up, so the time does not grow with the number of
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, compress, count
+from itertools import accumulate, chain, compress, count
 from typing import NamedTuple
 
 from polyco.document import Span
@@ -86,16 +86,23 @@ class NameSearch:
         # The tokens met so far, and those of them that hold a name or start a phrase.
         self._met: set[str] = set()
         self._of_note: dict[str, list[_Piece]] = {}
-        for person, spellings in enumerate(people):
-            names = [x for x, kind in spellings if form_of(x, kind).shape == NAME or self.add_phrase(x, kind)]
-            self._add_names(person, names)
+        everyone = list(map(list, people))
+        for person, spellings in enumerate(everyone):
+            self._add_names(person, [x for x, kind in spellings if form_of(x, kind).shape == NAME])
+        for spelling, kind in chain.from_iterable(everyone):
+            if form_of(spelling, kind).shape != NAME:
+                self.add_phrase(spelling, kind)
 
     def add_phrase(self, spelling: str, kind: str) -> None:
-        """A handle or a mailbox also counts without its "@", unless it is just a name or a word."""
+        """A handle or a mailbox also counts without its "@", unless it is short, or just a name or a word."""
         shape = form_of(spelling, kind).shape
         bare = spelling.lstrip("@").partition("@")[0] if shape in (contacts.ADDRESS, contacts.HANDLE) else spelling
         tokens = tuple(map(plain, TOKEN.findall(bare)))
-        if bare != spelling and (bare.isdigit() or all(x in self._holders or _is_known(x) for x in tokens)):
+        if bare != spelling and (
+            bare.isdigit()
+            or len(bare) <= _SHORTEST_AT_AN_EDGE
+            or all(x in self._holders or _is_known(x) for x in tokens)
+        ):
             return
         for length in range(1, len(tokens)):
             self._phrases.setdefault(tokens[:length], None)
@@ -107,6 +114,7 @@ class NameSearch:
         in_full = {word for form in forms if form.is_full for word in form.words}
         surnames = {word for form in forms if form.is_full for word in form.words[1:]}
         surnames |= {form.words[0] for form in forms if form.title in SURNAME_TITLES}
+        surnames -= {form.words[0] for form in forms[:1] if not form.title}
         self._letters.append({x for form in forms for word in form.words for x in (word, word[0])})
         for name in names:
             words = telling_words(name)

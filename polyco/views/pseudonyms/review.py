@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from polyco.document import Span
 from polyco.views.pseudonyms import doubtful
@@ -20,6 +21,7 @@ class Review:
         self._roster, self._earlier = roster, earlier
         self._files: dict[Row, dict[str, None]] = {}
         self._used: set[tuple[Row, Form]] = set()
+        self._sharing: dict[Form, list[Row]] = {}
         self._left_in = Counter[Row]()
         self._left_in_examples: dict[Row, dict[bool, str]] = {}
         self._guessed: dict[Row, dict[str, None]] = {}
@@ -76,14 +78,21 @@ class Review:
 
     def _to_check(self, row: Row) -> Iterable[str]:
         for spelling, form in {form: (x, form) for x, form in zip(row.spellings, row.forms)}.values():
-            listing = self._roster.listing(form)[: _MOST_LISTED + 2]
-            others = [x.name for x in listing if x.person != row.person and x.count and x.forms[0] != form]
-            if others and (row, form) in self._used:
-                yield f"“{spelling}” also fits {_some(others)}"
+            if (row, form) in self._used:
+                others = (x.name for x in self._sharers(form) if x.person != row.person)
+                if names := list(islice(others, _MOST_LISTED + 1)):
+                    yield f"“{spelling}” also fits {_some(names)}"
         if files := self._guessed.get(row):
             yield f"never named in full in {_some(list(files))}"
         if examples := self._left_in_examples.get(row):
             yield f"left in as an everyday word ({self._left_in[row]}): {examples[max(examples)]}"
+
+    def _sharers(self, form: Form) -> list[Row]:
+        """Those with a fuller name who have the form."""
+        if form not in self._sharing:
+            rows = (row for row in self._roster.listing(form) if row.count and row.forms[0] != form)
+            self._sharing[form] = sorted(rows, key=lambda row: (-row.count, row.name))
+        return self._sharing[form]
 
     def _doubtful_rows(self) -> list[Row]:
         """Each keeps what the user wrote beside it."""

@@ -9,7 +9,7 @@ from polyco.views.pseudonyms.forms import KINDS, OTHER, PERSON, WORD, plain
 from polyco.views.pseudonyms.invented_names import invented_name
 
 _LABELS = {kind: "Item" if kind == OTHER else kind.title() for kind in KINDS}
-_NUMBERED = re.compile(rf"(?:{'|'.join(_LABELS.values()).lower()}) ?\d+")
+NUMBERED = re.compile(rf"(?:{'|'.join(_LABELS.values()).lower()}) ?\d+", re.IGNORECASE)
 
 
 class StandInSource:
@@ -19,7 +19,7 @@ class StandInSource:
         self._counts = Counter[str]()
         self._taken: set[str] = set()
         self._given = {word for stand_in in given for word in self._parts(stand_in)}
-        for part in filter(_NUMBERED.fullmatch, self._given):
+        for part in filter(NUMBERED.fullmatch, self._given):
             label = part.rstrip("0123456789")
             self._counts[label] = max(self._counts[label], int(part[len(label) :]))
 
@@ -28,7 +28,7 @@ class StandInSource:
         self._taken = {part for text in texts for part in self._parts(text)}
 
     def _parts(self, text: str) -> set[str]:
-        numbered = {stand_in.replace(" ", "") for stand_in in _NUMBERED.findall(text.lower())}
+        numbered = {stand_in.replace(" ", "") for stand_in in NUMBERED.findall(text.lower())}
         return numbered.union(map(plain, set(WORD.findall(text)))) if self._invented else numbered
 
     def next(self, kind: str, gender: str = UNKNOWN) -> str:

@@ -148,8 +148,8 @@ def test_a_number_has_one_stand_in_however_it_is_written(study):
 
 
 def test_organisations_and_places_go_on_request(study):
-    copy = study.run({"a.txt": "Ida Brook left Microsoft and moved to Chicago."}, entities="all")
-    assert copy == {"a.txt": "Person 1 left Organisation 1 and moved to Place 1."}
+    copy = study.run({"a.txt": "Ida Brook left the University of Oxford and moved to Chicago."}, entities="all")
+    assert copy == {"a.txt": "Person 1 left the Organisation 1 and moved to Place 1."}
 
 
 def test_invented_names_stay_too(study):

@@ -29,6 +29,11 @@ def test_a_file_that_cannot_be_read_fails_the_run_and_the_rest_are_copied(study,
     assert len(errors) == 1 and name in errors[0] and list(study.copy()) == list(FILES)
 
 
+def test_the_check_takes_no_stand_in_for_a_name(study):
+    study.know("Chuck Person")
+    assert study.run({"a.txt": "We met Mr Person."}) == {"a.txt": "We met Mr Person 1."}
+
+
 def test_a_stand_in_that_is_a_real_name_is_refused(study):
     copy = study.run({"a.txt": "Ida Brook met Noel Pike."})
     study.edit({"Ida Brook": {"stand-in": "Noel"}})
