@@ -71,6 +71,9 @@ def _according_to(own: Sequence[Word], index: int) -> Iterator[Attribution]:
     # "According to his custom" cites nobody.
     if not source or own[index + 2].tag == "PRP$" and not can_speak(own, source[0]):
         return
+    if _is_medial(own, index, source[-1][1]):
+        yield _attribution(own, 0, len(own), Cue("according to", source))
+        return
     is_opening = any(word.text in _OPENERS for word in own[max(index - 2, 0) : index])
     if not is_opening and has(own[:index], FINITE | {SPEECH}):
         yield _attribution(own, 0, index, Cue("according to", source))
@@ -100,14 +103,24 @@ def _closing_tag(own: Sequence[Word], verb: int) -> Attribution | None:
         if found := _content_before(own, start, Cue(word, source), is_last):
             return found
     source = subject(own, verb)
+    if at(own, verb + 1).text == "," and len(source) > 1 and _is_medial(own, source[-1][0], verb + 1):
+        source = source[-1:]
     if not source or own[start - 1].tag in RELATIVES | {"CC"}:
         return None
     hearer, rest = hearer_of(own, verb)
     after = at(own, rest)
+    if word in cues.TAGGING and _is_medial(own, source[0][0], rest):
+        return _attribution(own, 0, len(own), Cue(word, source, hearer))
     is_last = after.tag in ("", ".", ",", "RB") or after.text in _WHEN or is_time(after)
     reports_more = content_start(own, verb) is not None or own[-1].tag in (",", ":", SPEECH)
     is_last = is_last and word in cues.TAGGING and not reports_more
     return _content_before(own, source[0][0], Cue(word, source, hearer), is_last)
+
+
+def _is_medial(own: Sequence[Word], start: int, end: int) -> bool:
+    """A tag can part a subject from its verb, as in "The choice, Roth said, was hard"."""
+    is_between = at(own, start - 1).text == at(own, end).text == "," and at(own, end + 1).tag in FINITE
+    return is_between and not has(own[:start], FINITE | QUOTED)
 
 
 def _content_before(own: Sequence[Word], tag: int, cue: Cue, is_last: bool) -> Attribution | None:

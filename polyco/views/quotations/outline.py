@@ -15,6 +15,7 @@ from polyco.text.lines import read_lines
 from polyco.text.quotations import find_quotations
 from polyco.text.tokens import Tokenizer, Tokens, tokens_of
 from polyco.views.passages import span_at
+from polyco.views.quotations import cues
 
 # The tags of a quotation: one that can stand alone, a few words of someone's, and the name of a work or a paper.
 SPEECH, FRAGMENT, TITLE = "SPEECH", "FRAGMENT", "TITLE"
@@ -72,6 +73,7 @@ def outline(document: Document) -> Iterator[Sentence]:
     bounds = sorted({*tokens.bounds, *lines.paragraphs, *lines.broken, *alone})
     sequences = lexicon.sequences([tokens.words[first:end] for first, end in pairwise(bounds)])
     tags = [tagger.labels[number] for number in tagger.decode(sequences).tolist()]
+    _mend_names(document, tokens, tags)
     opens_sentence, opens_paragraph = set(bounds), set(lines.paragraphs)
     words: list[Word] = []
     token = paragraph = 0
@@ -90,6 +92,17 @@ def outline(document: Document) -> Iterator[Sentence]:
         if words and (is_over or len(words) >= MAX_SENTENCE_TOKENS):
             yield Sentence(words, paragraph)
             words = []
+
+
+def _mend_names(document: Document, tokens: Tokens, tags: list[str]) -> None:
+    """The tagger reads "Bright accused Roth" as an adjective and a participle, but Bright is known to be a name."""
+    ends = {x.end for entity in document.entities for x in entity.mentions if x.kind == "name"}
+    for token, end in enumerate(tokens.ends[:-2]):
+        if end in ends and tokens.words[token].istitle():
+            tags[token] = "NNP"
+            verb, after = tokens.words[token + 1 : token + 3]
+            if verb in cues.ALL and verb.endswith("ed") and after not in ("by", "as", "in"):
+                tags[token + 1] = "VBD"
 
 
 def _quoted_tag(tokens: Tokens, tags: list[str], first: int, last: int, opens_paragraph: bool) -> str:

@@ -16,6 +16,8 @@ from polyco.views.quotations.sources import Phrase
 # How often a row is a statement and has the right speaker, where the sentence states the source and where it is
 # carried over from an earlier one. Round figures from reading rows of tne-train; the benchmark checks them.
 _STATED, _CARRIED = 0.9, 0.7
+# A description is cited as it stands unless the name that it was linked to is more likely right than not.
+_EVEN = 0.5
 _MARKS = "\"'“”‘’«»„`-—–"
 # A mention can start so many words before its phrase was taken to.
 _MENTION_REACH = 3
@@ -135,9 +137,10 @@ class _Reader:
         mention, entity = pair
         if mention.kind == "name":
             return Party(entity.name, entity, _STATED, is_name=True)
-        if entity.id not in self._named and mention.kind != "pronoun":
+        chance = mention.confidence if mention.name_confidence is None else mention.name_confidence
+        if mention.kind != "pronoun" and (entity.id not in self._named or chance < _EVEN):
             return Party(words, entity, _STATED)
-        return Party(entity.name, entity, round(_STATED * (mention.name_confidence or mention.confidence), 3))
+        return Party(entity.name, entity, round(_STATED * chance, 3))
 
     def _standing_for(self, linked: Entity | None) -> Party | None:
         """ "It said" and "they added" go on from the last source, or else from the last sentence's subject."""

@@ -22,6 +22,7 @@ def rows(text, **options):
         ("Ann Lee said that the mill had closed.", ("Ann Lee", "reported", "said", "the mill had closed")),
         ("Ann Lee told reporters the mill had closed.", ("Ann Lee", "reported", "told", "the mill had closed")),
         ("The mill has closed, police said.", ("police", "reported", "said", "The mill has closed")),
+        ("The choice, Ann Lee said, was hard.", ("Ann Lee", "reported", "said", "The choice, Ann Lee said, was hard")),
         ("According to Ann Lee, the mill has closed.", ("Ann Lee", "reported", "according to", "the mill has closed")),
         ("It has closed, according to the bank.", ("the bank", "reported", "according to", "It has closed")),
         ("On Monday the bank said in a letter that it had failed.", ("the bank", "reported", "said", "it had failed")),
