@@ -5,6 +5,7 @@ import posixpath
 import zipfile
 import zlib
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -71,7 +72,7 @@ class Archive:
                     tree = self._trees[member].getroottree()
                     data = etree.tostring(tree, encoding="UTF-8", xml_declaration=True, standalone=True)
                 method = zipfile.ZIP_STORED if member == "mimetype" else zipfile.ZIP_DEFLATED
-                archive.writestr(zipfile.ZipInfo(renamed.get(member, member)), data, method)
+                archive.writestr(zipfile.ZipInfo(renamed.get(member, member)), data, method, compresslevel=1)
         return stream.getvalue()
 
 
@@ -88,6 +89,7 @@ def target_of(link: str, folder: str) -> str:
     return posixpath.normpath(posixpath.join("/", folder, unquote(link.partition("#")[0]))).lstrip("/")
 
 
+@lru_cache(maxsize=4096)
 def local(name: Any) -> str:
     """A tag or attribute without its namespace, which differs between Word's strict and usual files."""
     return name.rpartition("}")[2] if isinstance(name, str) else ""

@@ -17,6 +17,7 @@ _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d
 _OPENS_ITEM = re.compile(r"[•◦▪–*-] |\(?\d{1,3}[.)] |[^\W\d][\w.'’-]*(?: [A-Z][\w.'’-]*){0,3}: ")
 _SENTENCE_ENDS = tuple(".!?:\"”’')]")
 _WORD = re.compile(r"\w+(?:-\w+)*")
+_CLOSED_DASH = re.compile(r"[^\s-](?:--|—)$")
 _LAST_WORD = re.compile(r"(?<!\w)(\w+)[-\xad]$")
 
 
@@ -29,6 +30,11 @@ class Line(NamedTuple):
     right: float
     bottom: float
     height: float
+
+
+class _Column(NamedTuple):
+    left: float
+    right: float
 
 
 def without_running_heads(pages: Sequence[Sequence[Line]]) -> tuple[list[Line], list[str]]:
@@ -68,46 +74,48 @@ def paragraphs(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
     steps = [(a.bottom - b.bottom) / a.height for a, b in pairwise(lines) if 0 < a.height / 2 < a.bottom - b.bottom]
     step = median(sorted(steps)[: len(steps) // 2 + 1]) if steps else 1
     words = {word.lower() for line in lines for word in _WORD.findall(line.text)}
-    edges = [edge for _, page in groupby(lines, lambda line: line.page) for edge in _right_edges(list(page))]
+    columns = [column for _, page in groupby(lines, lambda line: line.page) for column in _columns(list(page))]
     page, parts = lines[0].page, [lines[0].text]
-    for (last, line), edge in zip(pairwise(lines), edges):
-        if _is_new_paragraph(last, line, step, edge):
+    for (last, line), (before, column) in zip(pairwise(lines), pairwise(columns)):
+        if _is_new_paragraph(last, line, step, room=before.right - last.right, indent=line.left - column.left):
             yield page, "".join(parts)
             page, parts = line.page, []
         elif broken := _LAST_WORD.search(last.text):
             parts[-1] = last.text[:-1] + "-" * _keeps_hyphen(broken[1], line.text, words)
-        else:
+        elif not _CLOSED_DASH.search(last.text):
             parts.append(" ")
         parts.append(line.text)
     yield page, "".join(parts)
 
 
-def _right_edges(page: list[Line]) -> list[float]:
-    """For each line, how far those of its column reach."""
-    reach: dict[int, float] = {}
-    for line in page:
-        column = round(line.left / _NARROWEST_COLUMN * 2)
-        reach[column] = max(reach.get(column, 0), line.right)
-    columns = [round(line.left / _NARROWEST_COLUMN * 2) for line in page]
-    return [max(reach[x], reach.get(x - 1, 0), line.left + _NARROWEST_COLUMN) for x, line in zip(columns, page)]
+def _columns(page: list[Line]) -> list[_Column]:
+    """For each line, the edges of the lines that start near it. A quarter of them or more are not indented."""
+    bands = [round(line.left / _NARROWEST_COLUMN * 2) for line in page]
+    edges = {}
+    for band in set(bands):
+        near = [line for line, other in zip(page, bands) if abs(other - band) <= 1]
+        left = sorted(line.left for line in near)[len(near) // 4]
+        edges[band] = _Column(left, max(left + _NARROWEST_COLUMN, *(line.right for line in near)))
+    return [edges[band] for band in bands]
 
 
-def _is_new_paragraph(last: Line, line: Line, step: float, edge: float) -> bool:
+def _is_new_paragraph(last: Line, line: Line, step: float, room: float, indent: float) -> bool:
+    """`step` is the usual distance between lines, in heights, and `room` what was left at the end of the last."""
     has_ended, drop = last.text.endswith(_SENTENCE_ENDS), last.bottom - line.bottom
     if _LAST_WORD.search(last.text) or line.page == last.page and abs(drop) < last.height / 2:
         return False
     is_below = line.page == last.page and drop > 0
     if is_below and drop > _WIDE_GAP * step * last.height:
         return True
-    if not has_ended and line.text[0].islower() and (edge - last.right < _NARROWEST_COLUMN or not is_below):
+    if not has_ended and line.text[0].islower() and (room < _NARROWEST_COLUMN or not is_below):
         return False
     if max(last.height, line.height) > _OTHER_SIZE * min(last.height, line.height):
         return True
-    if has_ended and (is_below and line.left - last.left > _INDENT or _OPENS_ITEM.match(line.text)):
+    if has_ended and (indent > _INDENT or _OPENS_ITEM.match(line.text)):
         return True
     # A line that had room for the next word was ended on purpose.
     letter = (line.right - line.left) / len(line.text)
-    return edge - last.right > letter * (1.5 * len(line.text.split()[0]) + 2)
+    return room > letter * (1.5 * len(line.text.split()[0]) + 2)
 
 
 def _keeps_hyphen(before: str, following: str, words: set[str]) -> bool:

@@ -8,6 +8,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
@@ -19,6 +20,8 @@ _PAGES = (".html", ".htm", ".xhtml")
 _CUES = (".vtt", ".srt")
 _INLINE = frozenset("a abbr b bdi big cite code del em font i ins mark s small span strong sub sup u wbr".split())
 _SELF_CLOSED = re.compile(r"<(?:title|script|style)\s*/>")
+_FROM_TEMPLATE = re.compile(r"^word/(?:styles|theme|fontTable|numbering)")
+_RUNS = ("{*}t", "{*}delText", "{*}tab", "{*}br")
 _TAG = re.compile(r"<[^<>]*>")
 _SCRIPT_CODE = re.compile(r"\\u([0-9a-cA-C][0-9a-fA-F]{3})")
 _UNSEEN = re.compile("[\xad\u200b\u2060]")
@@ -52,11 +55,20 @@ def _strings(data: bytes, suffix: str, place: str) -> Iterator[tuple[str, str]]:
             yield place, archive.comment.decode(errors="replace")
             for member in archive.namelist():
                 yield member, member
-                yield from _strings(archive.read(member), "." + member.rpartition(".")[2].lower(), member)
+                read = _template_strings if _FROM_TEMPLATE.search(member) else _member_strings
+                yield from read(archive.read(member), member)
     elif suffix == ".eml":
         yield from _mail_strings(data)
     else:
         yield from ((place, text) for text in _file_strings(data, suffix))
+
+
+def _member_strings(data: bytes, member: str) -> list[tuple[str, str]]:
+    return list(dict.fromkeys(_strings(data, "." + member.rpartition(".")[2].lower(), member)))
+
+
+# The Word files of a study share these parts, which are often longer than the text.
+_template_strings = lru_cache(maxsize=32)(_member_strings)
 
 
 def _file_strings(data: bytes, suffix: str) -> Iterator[str]:
@@ -88,6 +100,7 @@ def _in_style(style: str) -> str:
     return "\n".join(found[found.lastindex] for found in FREE_TEXT_IN_STYLE.finditer(style) if found.lastindex)
 
 
+@lru_cache(maxsize=4096)
 def _name(tag: Any) -> str:
     return str(tag).rpartition("}")[2]
 
@@ -96,15 +109,17 @@ def _xml_strings(root: Any) -> Iterator[str]:
     for element in root.iter():
         tag = _name(element.tag)
         if tag == "p":
-            for unseen in ("del", "ins"):
-                runs = (x for x in element.iter("{*}t", "{*}delText", "{*}tab", "{*}br") if not _is_in(x, unseen))
-                yield "".join(run.text or " " * (_name(run.tag) in ("tab", "br")) for run in runs)
+            runs = {x: x.text or " " * (_name(x.tag) in ("tab", "br")) for x in element.iter(*_RUNS)}
+            for unseen in ("{*}del", "{*}ins"):
+                changed = {x for change in element.iter(unseen) for x in change.iter()}
+                yield "".join([text for run, text in runs.items() if run not in changed])
             yield "".join(x.text or "" for x in element.iter("{*}instrText", "{*}delInstrText"))
         # A run is part of a word as often as not, so it counts only in its paragraph.
-        if tag != "Application" and not (tag in ("t", "delText") and _is_in(element, "p")):
-            yield element.text or ""
-        yield element.tail or ""
-        if element.attrib and tag not in _FONT_ELEMENTS and not _names_built_in_style(element, tag):
+        if element.text and tag != "Application" and not (tag in ("t", "delText") and _is_in(element, "p")):
+            yield element.text
+        if element.tail:
+            yield element.tail
+        if tag not in _FONT_ELEMENTS and element.keys() and not _names_built_in_style(element, tag):
             for key, value in element.items():
                 is_free = tag in _FREE_VALUES or _name(key) in _FREE_ATTRIBUTES
                 if (is_free or not _KEYWORD.fullmatch(value)) and _name(key) not in ("style", "ContentType"):

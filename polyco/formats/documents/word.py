@@ -33,6 +33,7 @@ _ROLES_OF_VAL = {
     **dict.fromkeys("tag name aliases lvlText query connectString udl table".split(), "code"),
 }
 _STYLE_USES = ("pStyle", "rStyle", "tblStyle", "basedOn", "next", "link", "styleLink", "numStyleLink")
+_IN_STYLES = tuple(f"{{*}}{name}" for name in ("style", "name", "aliases", "rPrChange", "pPrChange", *_STYLE_USES))
 _NAMED_BY_WORD = "font lsdException compatSetting theme themeFamily clrScheme fontScheme fmtScheme".split()
 _ELEMENT_ROLES = dict.fromkeys(("creator", "lastModifiedBy", "Manager"), "name")
 _SET_BY_WORD = "Application AppVersion created modified lastPrinted align posOffset pctWidth pctHeight".split()
@@ -117,7 +118,9 @@ class _Reader:
             yield paragraph, [piece for element, piece in content if element not in deleted]
 
     def _read_the_rest(self, root: Element) -> None:
-        for element in root.iter():
+        # A file has hundreds of built-in styles, and no text in their formatting.
+        is_styles = local(root.tag) == "styles"
+        for element in root.iter(*_IN_STYLES if is_styles else ()):
             tag = local(element.tag)
             if tag in _FORMATTING:
                 continue
