@@ -66,8 +66,10 @@ class Resolver:
                 # A table's columns were checked against its header.
                 named.see(row if rows is texts else None)
                 row = {fields.text: row} if isinstance(row, str) else row
-                is_file = isinstance(row, os.PathLike)
-                batch.append(_read(row, encoding) if is_file else from_row(row, f"text {number}", str(number), fields))
+                if isinstance(row, os.PathLike):
+                    batch.append(_read(row, encoding))
+                else:
+                    batch.append(from_row(row, f"text {number}", str(number), fields))
                 size += len(batch[-1].text) + 1
                 if size >= BATCH_CHARACTERS:
                     yield from self._results(batch)

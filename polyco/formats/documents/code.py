@@ -17,7 +17,8 @@ BLANK_PNG = bytes.fromhex(
 )
 # The language's own words name nobody, though people are called Max, Li, Black and Georgia.
 KEYWORD_ATTRIBUTES = frozenset(
-    "face color bgcolor align valign lang xml:lang type media-type rel charset media sizes http-equiv dir".split()
+    "face color bgcolor align valign lang xml:lang type media-type rel charset media sizes http-equiv dir role "
+    "epub:type".split()
 )
 # In a style sheet that leaves comments, addresses, strings other than fonts' names, classes and ids.
 FREE_TEXT_IN_STYLE = re.compile(

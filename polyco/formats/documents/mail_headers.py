@@ -5,6 +5,7 @@ import re
 from email.header import Header
 from email.utils import formataddr, getaddresses
 from functools import partial
+from hashlib import sha256
 from typing import Any
 
 from polyco.document import Span
@@ -17,11 +18,13 @@ from polyco.formats.text import decode
 _SHOWN = ("from", "to", "cc", "bcc")
 _ADDRESSES = (*_SHOWN, "reply-to", "sender")
 _PROSE = ("subject", "thread-topic", "comments", "keywords", "organization", "content-description")
-_IDENTIFIERS = ("message-id", "in-reply-to", "references", "content-id", "content-location")
+_MESSAGE_IDS = ("message-id", "in-reply-to", "references")
+_PART_IDS = ("content-id", "content-location")
 _WITH_FILE_NAME = {"content-type": "name", "content-disposition": "filename"}
 _FIXED = ("date", "mime-version", "content-transfer-encoding", "content-language", "importance", "x-priority")
 _ONE_ADDRESS = re.compile(r"[\w.+'=/%&-]+@[\w.-]+", re.ASCII)
 _KIND = re.compile(r"inline|[\w.+-]+/[\w.+-]+", re.ASCII)
+_ID = re.compile(r"[^\s<>,]+")
 _QUOTED = re.compile(r'"[^"]*"')
 # RFC 2606 keeps this domain for addresses that must not work.
 _NO_DOMAIN = "example.invalid"
@@ -52,7 +55,7 @@ class Headers:
         return Writer(people["from"][0], people["to"][0] if len(people["to"]) == 1 else None)
 
     def _show_people(self, mailboxes: list[tuple[Piece, Piece]]) -> list[Span]:
-        reading, spans = self._reading, []
+        reading, spans = self._reading, list[Span]()
         for name, address in mailboxes:
             reading.add([Piece("; " if spans else "")])
             spans.append(reading.add([name if name.text else address]))
@@ -73,13 +76,15 @@ class Headers:
                     reading.hide([address], "prose")
             elif key in _PROSE or key in _ADDRESSES:
                 reading.hide([self._whole(index)], "prose")
+            elif key in _MESSAGE_IDS:
+                reading.cleanings.append(partial(self._store_digests, index))
             elif key in _WITH_FILE_NAME:
                 self._hide_file_name(key)
                 if self._part[key].defects:
                     self._reading.cleanings.append(partial(self._mend, key))
             else:
                 reading.hide(as_code(self._whole(index)), "code")
-                if key not in _IDENTIFIERS:
+                if key not in _PART_IDS:
                     # These hold the sender's machine and account, often signed or encoded.
                     reading.leave_out("the headers of delivery", partial(self._part.__delitem__, key))
 
@@ -123,6 +128,11 @@ class Headers:
     def _store_people(self, index: int, slots: list[tuple[Slot, Slot]]) -> None:
         people = (formataddr((" ".join(name.spliced().split()), _valid(x.spliced()))) for name, x in slots)
         self._store(index, ",\n ".join(people))
+
+    def _store_digests(self, index: int) -> None:
+        """An id may hold its sender's name or machine. Equal ids get equal digests, so threads hold."""
+        digests = (sha256(id.encode()).hexdigest()[:32] for id in _ID.findall(self._raw[index][1]))
+        self._store(index, "\n ".join(f"<{digest}@{_NO_DOMAIN}>" for digest in digests))
 
     def _store_text(self, index: int, text: str) -> None:
         header = Header(" ".join(text.split()), "ascii" if text.isascii() else "utf-8", header_name=self._raw[index][0])

@@ -15,7 +15,7 @@ import pypdfium2.raw as pdfium_c
 from polyco.document import Chapter
 from polyco.errors import InputError
 from polyco.formats.binary import described
-from polyco.formats.documents.pdf_lines import Line, paragraphs, with_footnotes_last, without_running_heads
+from polyco.formats.documents.pdf_lines import Line, paragraphs, spaces_for, with_footnotes_last, without_running_heads
 from polyco.formats.documents.reading import Reading, Slot
 
 # PDFium is not safe in threads.
@@ -23,6 +23,7 @@ _LOCK = threading.Lock()
 _MARKS_WITHIN = 4096
 # PDFium puts one of these for a hyphen that ends a line, and leaves out the line break.
 _LINE = re.compile("[^\\s\x02\ufffe][^\r\n\x02\ufffe]*[\x02\ufffe]?")
+_WORD = re.compile(r"\S+")
 _PLAIN = {2: "-", 0xFFFE: "-"} | {x: unicodedata.normalize("NFKC", chr(x)) for x in range(0xFB00, 0xFB07)}
 _UNMAPPED = re.compile("[\x00-\x08\x0b-\x1f\ue000-\uf8ff\ufffd\uffff]")
 
@@ -63,7 +64,8 @@ def _start_of(title: str, page: list[tuple[int, str]]) -> int:
 
 def _pages(document: Any, reading: Reading) -> tuple[list[list[Line]], list[str]]:
     """Each page's lines, and what was typed into forms and comments."""
-    pages, notes = [], []
+    pages: list[list[Line]] = []
+    notes: list[str] = []
     for number in range(len(document)):
         with closing(document[number]) as page:
             lines = list(_lines(page, number))
@@ -87,11 +89,14 @@ def _lines(page: Any, number: int) -> Iterator[Line]:
         text = "".join([chr(min(code, 0x10FFFF)) for code in codes])
         width, height = page.get_size()
         for line in _LINE.finditer(text):
-            words = line[0].rstrip()
-            left, bottom, _, top = characters.get_charbox(line.start(), loose=True)
-            right = characters.get_charbox(line.start() + len(words) - 1, loose=True)[2]
-            words = words.translate(_PLAIN).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-            yield Line(words, number, left / width, right / width, bottom / height, (top - bottom) / height)
+            words = list(_WORD.finditer(text, *line.span()))
+            starts = [characters.get_charbox(word.start(), loose=True) for word in words]
+            ends = [characters.get_charbox(word.end() - 1, loose=True)[2] for word in words]
+            left, bottom, _, top = starts[0]
+            spaces = spaces_for([start[0] - end for start, end in zip(starts[1:], ends)], top - bottom)
+            joined = "".join(space + word[0] for space, word in zip(["", *spaces], words)).translate(_PLAIN)
+            joined = joined.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+            yield Line(joined, number, left / width, ends[-1] / width, bottom / height, (top - bottom) / height)
 
 
 def _notes(page: Any) -> Iterator[str]:

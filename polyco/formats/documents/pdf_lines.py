@@ -13,6 +13,8 @@ _MARGIN, _NARROWEST_COLUMN, _INDENT = 0.12, 0.2, 0.012
 _WIDE_GAP, _OTHER_SIZE = 1.3, 1.15
 # Notes are set in 10 points under a text of 11 or 12.
 _FOOTNOTE_SIZE = 0.93
+# In heights of a line.
+_WIDEST_SPACE = 3
 _PAGE_NUMBER = re.compile(r"\W*(?:page )?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?\W*", re.IGNORECASE)
 _OPENS_ITEM = re.compile(r"[•◦▪–*-] |\(?\d{1,3}[.)] |[^\W\d][\w.'’-]*(?: [A-Z][\w.'’-]*){0,3}: ")
 _SENTENCE_ENDS = tuple(".!?:\"”’')]")
@@ -35,6 +37,12 @@ class Line(NamedTuple):
 class _Column(NamedTuple):
     left: float
     right: float
+
+
+def spaces_for(gaps: Sequence[float], height: float) -> list[str]:
+    """A tab between a table's cells, and otherwise a space. A justified line has wide gaps too, but equal ones."""
+    widest_space = min(max(height, 2 * min(gaps, default=0)), _WIDEST_SPACE * height)
+    return ["\t" if gap > widest_space else " " for gap in gaps]
 
 
 def without_running_heads(pages: Sequence[Sequence[Line]]) -> tuple[list[Line], list[str]]:
@@ -109,7 +117,7 @@ def _is_new_paragraph(last: Line, line: Line, step: float, room: float, indent: 
         return True
     if not has_ended and line.text[0].islower() and (room < _NARROWEST_COLUMN or not is_below):
         return False
-    if max(last.height, line.height) > _OTHER_SIZE * min(last.height, line.height):
+    if "\t" in line.text or max(last.height, line.height) > _OTHER_SIZE * min(last.height, line.height):
         return True
     if has_ended and (indent > _INDENT or _OPENS_ITEM.match(line.text)):
         return True

@@ -145,7 +145,7 @@ class _Page:
         self.strings: list[str] = []
         self._text: list[str] = []
         self._last = ""
-        parser: Any = etree.HTMLParser(target=self, huge_tree=True)  # type: ignore[call-arg]
+        parser: Any = etree.HTMLParser(target=self, huge_tree=True)  # type: ignore[call-arg, arg-type]
         # In XHTML an element may close itself, where HTML would take the rest for its text.
         parser.feed(_SELF_CLOSED.sub("", source) or " ")
         parser.close()

@@ -125,8 +125,8 @@ class _Reader:
             if tag in _FORMATTING:
                 continue
             if element.text and not element.text.isspace() and not self._is_read_or_fixed(element, tag):
-                role = _ELEMENT_ROLES.get(tag, "code" if tag == "Template" or "://" in element.text else "prose")
-                self._hide(self._text(element), role)
+                is_code = tag == "Template" or "://" in element.text
+                self._hide(self._text(element), _ELEMENT_ROLES.get(tag, "code" if is_code else "prose"))
             for key, value in element.items():
                 if role := self._role(element, tag, local(key), value):
                     self._hide(self._reading.slot(value, partial(self._set, self._part, element, key)).piece(), role)

@@ -145,6 +145,14 @@ def test_a_changed_mail_is_valid_and_names_what_it_lost(files):
     assert written.data.isascii() and [part.defects for part in changed.walk()] == [[], []]
 
 
+def test_a_reply_still_points_to_its_message_when_their_ids_are_hidden(files):
+    first, reply = (
+        email.message_from_bytes(files.edit(f"{header}: <1.ann@lee.org>\n\nHello.", "eml", "nobody", "").data)
+        for header in ("Message-ID", "In-Reply-To")
+    )
+    assert first["message-id"] == reply["in-reply-to"] and first["message-id"].endswith("@example.invalid>")
+
+
 def test_a_page_reads_as_a_browser_shows_it(files):
     document = files.read(
         "<title>No</title><script>if (a<b) no</script><h2>One</h2><p a='>'>Tom O&rsquo;Ne&shy;ill<sup>1</sup>\n  ran "
@@ -203,3 +211,8 @@ def test_a_pdf_is_joined_over_lines_hyphens_columns_and_pages(files):
         "1 A small note.",
         "The Ward",
     ]
+
+
+def test_the_cells_of_a_pdfs_table_stay_apart(files):
+    rows = [(40, 400, "Tom Okafor"), (200, 400, "He ran"), (40, 388, "Raj Patel"), (200, 388, "He hid")]
+    assert files.read(files.pdf(rows), "pdf").text == "Tom Okafor\tHe ran\n\nRaj Patel\tHe hid"
