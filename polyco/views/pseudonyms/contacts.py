@@ -15,7 +15,7 @@ _HANDLE = re.compile(r"@[^\W\d]\w*+(?:[.-]\w++)*+")
 _PROFILE = re.compile(
     r"(?:(?:twitter|x|instagram|facebook|github)\.com|linkedin\.com/in|reddit\.com/u(?:ser)?|t\.me)/(\w[\w.-]*\w)"
 )
-_DIGITS = re.compile(r"[+(\d](?<![\w+][+(\d])(?<!\d[.,:/-].)(?:[ \u00a0.()‑–-]{0,2}\d){6,15}+(?!\w|[:,]\d)")
+_DIGITS = re.compile(r"[+(0-9](?<![\w+][+(\d])(?<!\d[.,:/-].)(?:[ \u00a0.()‑–-]{0,2}\d){6,15}+(?!\w|[:,]\d)")
 _PHONE_SHAPE = re.compile(r"\(?(?:\+|0(?!000))\D*\d.*|(?:1\D)?\(?[2-9]\d\d\D{1,2}\d{3}\D\d{4}")
 _DATE_OR_RANGE = re.compile(r"\d\d?([.-])\d\d?\1\d\d+\b.*|\d{4}([.-])\d\d?\2\d\d?\b.*|\(?\d{4} ?[–-] ?\d{4}|\d+\.\d+")
 _PHONE_CUE = re.compile(

@@ -34,10 +34,8 @@ class Form(NamedTuple):
     shape: str
     words: tuple[str, ...]
     title: str = ""
-
-    @property
-    def spelt_out(self) -> tuple[str, ...]:
-        return tuple(word for word in self.words if len(word) > 1 and word not in GENERATIONS)
+    # The words without initials or "Jr".
+    spelt_out: tuple[str, ...] = ()
 
     @property
     def is_full(self) -> bool:
@@ -62,7 +60,9 @@ def form_of(spelling: str, kind: str = PERSON) -> Form:
     if kind != PERSON or re.search(r"\d", spelling) or not telling_words(spelling):
         return Form(PHRASE, tuple(map(plain, TOKEN.findall(spelling))))
     title, parts = _parts(spelling)
-    return Form(NAME, tuple(map(plain, parts)), _SHORT_TITLES.get(title, title) if len(parts) == 1 else "")
+    folded = tuple(map(plain, parts))
+    spelt_out = tuple(word for word in folded if len(word) > 1 and word not in GENERATIONS)
+    return Form(NAME, folded, _SHORT_TITLES.get(title, title) if len(parts) == 1 else "", spelt_out)
 
 
 def _parts(name: str) -> tuple[str, list[str]]:

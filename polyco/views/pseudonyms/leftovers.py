@@ -18,15 +18,16 @@ class Leftovers:
 
     def in_strings(self, strings: Iterable[str]) -> list[str]:
         """A file's strings come cut up in any way, so a capital says nothing of a word such as "Will"."""
-        text = _without_stand_ins("\n;\n".join(strings))
+        text = "\n;\n".join(strings)
         return self._hidden(text, self._search(text, trust_capitals=False))
 
     def in_path(self, path: str) -> list[str]:
-        path = _without_stand_ins(path)
         return self._hidden(path, self._search(path, is_path=True))
 
     def _hidden(self, text: str, hits: Iterable[Hit]) -> list[str]:
-        return list(dict.fromkeys(text[hit.start : hit.end] for hit in hits if hit.sure and self._is_hidden(hit)))
+        # Someone may be called Person or Place.
+        names = (hit for hit in hits if hit.sure and not NUMBERED.match(text, hit.start))
+        return list(dict.fromkeys(text[hit.start : hit.end] for hit in names if self._is_hidden(hit)))
 
     def _is_hidden(self, hit: Hit) -> bool:
         form = form_of(hit.spelling, hit.kind)
@@ -34,8 +35,3 @@ class Leftovers:
         if own and own.action == KEEP:
             return False
         return any(row.action != KEEP for row in rows) if rows else form.shape == NAME
-
-
-def _without_stand_ins(text: str) -> str:
-    """Someone may be called Person or Place."""
-    return NUMBERED.sub("…", text)

@@ -11,7 +11,9 @@ from polyco.views.vocabulary import entry, is_ordinary
 
 CAPITALISED = r"[A-ZÀ-ÖØ-Þ][^\W\d_]*+(?:['’-][A-ZÀ-ÖØ-Þ][^\W\d_]*+)*+"
 # The repeats are bounded so that a page of initials is not scanned again from each one.
-_RUN = re.compile(rf"(?<![\w'’-])(?:(?:Mrs?|Ms|Mx|Dr|Prof|[A-Z])\.\s?){{0,5}}+{CAPITALISED}(?: {CAPITALISED}){{0,8}}+")
+_RUN = re.compile(
+    rf"(?=[A-ZÀ-Þ])(?<![\w'’-])(?:(?:Mrs?|Ms|Mx|Dr|Prof|[A-Z])\.\s?){{0,5}}+{CAPITALISED}(?: {CAPITALISED}){{0,8}}+"
+)
 _FORMS_OF_ADDRESS = words("mr mrs ms mx miss dr prof sir madame mme mlle monsieur")
 _BEFORE_A_THING = re.compile(r"\b(?:the|an?|in|at)\s+$", re.IGNORECASE)
 _SPEECH_VERBS = r"(?:said|says|asked|replied|answered|cried)"

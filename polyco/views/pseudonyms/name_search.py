@@ -86,6 +86,8 @@ class NameSearch:
         # The tokens met so far, and those of them that hold a name or start a phrase.
         self._met: set[str] = set()
         self._of_note: dict[str, list[_Piece]] = {}
+        # Those that are no name alone, such as "long". They are most of what a search would otherwise weigh.
+        self._everyday: set[str] = set()
         everyone = list(map(list, people))
         for person, spellings in enumerate(everyone):
             self._add_names(person, [x for x, kind in spellings if form_of(x, kind).shape == NAME])
@@ -144,34 +146,54 @@ class NameSearch:
         `code` are stretches that are not prose. In a path, even an everyday word in lower case is taken for a name.
         """
         unescaped = Unescaped(source)
-        text, parts = unescaped.text, TOKEN.split(unescaped.text)
-        starts = [0, *accumulate(map(len, parts))]
-        is_same = len(text) == len(source)
+        text = unescaped.text
         stated = [(0, len(text))] if is_path else [(unescaped.in_text(x), unescaped.in_text(y)) for x, y in code]
         spans = merged([*code_spans(text), *stated])
-        for token in set(parts[1::2]) - self._met:
-            self._met.add(token)
-            if (pieces := self._pieces(token)) or (plain(token),) in self._phrases:
-                self._of_note[token] = pieces
         hits = [Hit(*x[:2], contacts.spelling_of(text, x), x.kind) for x in contacts.find_contacts(text)]
         hits = [hit for hit in hits if self.is_contact(hit.spelling, hit.kind)]
-        pieces = []
-        for index in compress(count(), map(self._of_note.__contains__, parts)):
-            hits += self._phrase_at(text, parts, starts, index) if self._phrases else ()
-            start = starts[index]
-            pieces += [_Piece(start + x.start, start + x.end, x.words) for x in self._of_note[parts[index]]]
-        for word in (word for span in spans for word in WORD.finditer(text, *span)):
-            if not self._of_note.get(word[0]) and (inside := self._words_inside(word[0])):
-                pieces.append(_Piece(*word.span(), inside))
-        for run, holders in self._runs(text, sorted(piece for piece in pieces if not _is_negated(text, piece))):
+        phrases, pieces = self._look_up(text, spans)
+        hits += phrases
+        for run, holders in self._runs(text, pieces):
             start, end = run[0].start, run[-1].end
             is_in_span = text[start:end].islower() if is_path else overlaps((start, end), spans)
             in_code = is_in_span or _is_glued(text, start, end)
             hits.append(self._name(text, run, holders, in_code, is_path, trust_capitals))
+        if len(text) == len(source):
+            return apart(text, hits)
         return [
-            hit if is_same else hit._replace(start=unescaped.in_source(hit.start), end=unescaped.in_source(hit.end))
-            for hit in apart(text, hits)
+            x._replace(start=unescaped.in_source(x.start), end=unescaped.in_source(x.end)) for x in apart(text, hits)
         ]
+
+    def _look_up(self, text: str, code: Sequence[Span]) -> tuple[list[Hit], list[_Piece]]:
+        """The phrases, and in order the words of names. Python only sees the tokens that are of note."""
+        parts = TOKEN.split(text)
+        starts = [0, *accumulate(map(len, parts))]
+        tokens = parts[1::2]
+        for token in set(tokens) - self._met:
+            self._meet(token)
+        phrases, pieces, of_note = list[Hit](), list[_Piece](), self._of_note
+        for number in compress(count(), map(of_note.__contains__, tokens)):
+            index, token = 2 * number + 1, tokens[number]
+            start = starts[index]
+            phrases += self._phrase_at(text, parts, starts, index) if self._phrases else ()
+            if token in self._everyday:
+                before, after = tokens[number - 1], tokens[(number + 1) % len(tokens)]
+                is_alone = before not in of_note and after not in of_note and before.lower() not in SURNAME_TITLES
+                if is_alone and not (code and overlaps((start, start + 1), code)):
+                    continue
+            pieces += [_Piece(start + x.start, start + x.end, x.words) for x in of_note[token]]
+        for word in (word for span in code for word in WORD.finditer(text, *span)):
+            if not of_note.get(word[0]) and (inside := self._words_inside(word[0])):
+                pieces.append(_Piece(*word.span(), inside))
+        return phrases, sorted(piece for piece in pieces if not _is_negated(text, piece))
+
+    def _meet(self, token: str) -> None:
+        self._met.add(token)
+        key = plain(token)
+        if (pieces := self._pieces(token)) or (key,) in self._phrases:
+            self._of_note[token] = pieces
+            if token.islower() and is_ordinary(token) and key not in self._called and key not in self._always:
+                self._everyday.add(token)
 
     def is_contact(self, spelling: str, kind: str) -> bool:
         """In "info@kovacs.example" it is the name that tells, and so it is in "@Ilse Kovács"."""
@@ -278,8 +300,9 @@ class NameSearch:
             sure = is_used_as_name(text, start, end, is_called, trust_capitals)
         if in_code or is_path or any(plain(text[x.start : x.end]) != plain(x.words[0]) for x in run):
             return Hit(start, end, " ".join(words), PERSON, sure, in_code)
-        before, after = _BEFORE_A_NAME.search(text, max(start - _REACH, 0), start), _AFTER_A_NAME.match(text, end)
-        if before and sure and self._belongs(before[0], holders):
+        before = sure and _BEFORE_A_NAME.search(text, max(start - _REACH, 0), start)
+        after = _AFTER_A_NAME.match(text, end)
+        if before and self._belongs(before[0], holders):
             start = before.start()
         if after and not text[start].islower() and self._belongs(after[0], holders, besides=words[0][0].lower()):
             end, sure = after.end(), True

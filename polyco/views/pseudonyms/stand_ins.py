@@ -28,7 +28,11 @@ class StandInSource:
         self._taken = {part for text in texts for part in self._parts(text)}
 
     def _parts(self, text: str) -> set[str]:
-        numbered = {stand_in.replace(" ", "") for stand_in in NUMBERED.findall(text.lower())}
+        # A pattern for each label is several times quicker than one for all.
+        lower = text.lower()
+        numbered = {
+            x.replace(" ", "") for label in _LABELS.values() for x in re.findall(rf"{label.lower()} ?\d+", lower)
+        }
         return numbered.union(map(plain, set(WORD.findall(text)))) if self._invented else numbered
 
     def next(self, kind: str, gender: str = UNKNOWN) -> str:
