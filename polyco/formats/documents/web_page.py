@@ -46,7 +46,7 @@ _EMPTY = frozenset("area base br col embed hr img input link meta param source t
 _ENDS_ITS_SIBLING = frozenset(("p", "li", "dd", "dt", "td", "th", "tr", "option"))
 _RAW = {tag: re.compile(rf"</{tag}\b|\Z", re.IGNORECASE) for tag in ("script", "style", "title")}
 _PROSE_ATTRIBUTES = frozenset("alt title content value placeholder label summary aria-label abbr srcdoc".split())
-_AUTHOR = re.compile(r"(?:dc\.|dcterms\.)?(?:author|creator)", re.IGNORECASE)
+_AUTHOR = re.compile(r"(?:dc\.|dcterms\.|data-)?(?:author|creator)", re.IGNORECASE)
 
 
 def read(data: bytes, reading: Reading) -> None:
@@ -171,7 +171,7 @@ class _Scanner:
                 continue
             for part in without_embedded_files(piece, self._reading):
                 if key in _PROSE_ATTRIBUTES and "://" not in part.text or key.startswith("data-") and " " in part.text:
-                    is_author = tag == "meta" and key == "content" and _AUTHOR.fullmatch(values.get("name", ""))
+                    is_author = _AUTHOR.fullmatch(values.get("name", "") if key == "content" else key)
                     self._reading.hide(decoded(part, _CHARACTERS, _character), "name" if is_author else "prose")
                 else:
                     for word in between(part, _WHITE_SPACE) if key == "class" else [part]:

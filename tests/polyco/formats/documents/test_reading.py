@@ -164,6 +164,11 @@ def test_a_page_reads_as_a_browser_shows_it(files):
     assert titles(document) == [("One", "One"), ("Two", "Two")]
 
 
+def test_the_authors_of_a_page_are_stated_names(files):
+    document = files.read('<meta name="DC.Creator" content="Ann Lee"><ins data-author="Raj Patel">', "html", True)
+    assert spans(document, document.layout.extra.names) == ["Ann Lee", "Raj Patel"]
+
+
 def test_a_page_keeps_its_markup_and_its_encoding(files):
     page = "<META CHARSET=iso-8859-1><P CLASS=x>“{}”\r\n<a href='#{}' title={}>"
     written = files.edit(page.format("Dara", "Dara", "Dara").encode("cp1252"), "html", "Dara", "Ła B")
