@@ -71,7 +71,8 @@ def restyled(item: Labelled, style: str) -> Labelled:
 def _capitalised_nouns(text: str, lexicon: Lexicon) -> dict[str, list[str]]:
     """Real nouns and noun phrases with capitals, as headings have them: <noun> and <compound> are things."""
     phrases = sorted({x for x in _NOUN_PHRASE.findall(text) if _NO_NOUNS.isdisjoint(x.split())})
-    rules: dict[str, list[str]] = {"noun": [], "compound": [], "person-noun": []}
+    # Each starts with one choice, since the small lexicon of a quick run may give it none.
+    rules = {"noun": ["Report"], "compound": ["Action Plan"], "person-noun": ["Manager"]}
     for phrase, last in zip(phrases, lexicon.entries([phrase.split()[-1] for phrase in phrases])):
         if " " in phrase and THING <= last.noun <= GROUP:
             rules["compound"].append(phrase.title())
