@@ -89,7 +89,7 @@ def _filled(template: str, people: dict[str, tuple[str, str]]) -> tuple[str, lis
 
 
 def pseudonymised(document: Document) -> list[Span]:
-    ((record, _),) = polyco.pseudonymise(document)
+    ((record, _),) = polyco.pseudonymise([document])
     return [(edit["start"], edit["end"]) for edit in record["edits"]]
 
 
