@@ -55,6 +55,7 @@ def pseudonymise(
         asked = Study(study, out, roster, stand_ins, encoding, roster_encoding, keep_unsearchable)
         report = run_study(asked, Tagger(settings_from(encoding, **options)), progress)
     lines = [*(f"left out of {x}" for x in report.left_out), *(f"error: {x}" for x in report.failures)]
+    lines += (f"note: {x}" for x in report.unheeded)
     for line in lines if quiet else [*lines, *_summary(report, out, roster)]:
         click.echo(printable(line), err=True)
     sys.exit(1 if report.failures else 0)

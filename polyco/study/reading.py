@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from polyco.document import Document
+from polyco.document import Document, Heeded
 from polyco.errors import InputError
 from polyco.formats.documents.files import read_document
 from polyco.formats.documents.kinds import FORMAT_BY_SUFFIX, format_of
@@ -29,6 +29,7 @@ class StudyFile(NamedTuple):
     document: Document
     found: Found
     in_path: Found
+    heeded: Heeded
 
 
 def read_study(
@@ -61,13 +62,16 @@ def _read(path: Path, encoding: str) -> Document:
 def _tagged(
     batch: Sequence[tuple[Path, PurePosixPath, Document]], for_people: Tagger, for_things: Tagger | None
 ) -> Iterator[StudyFile]:
-    documents = [each for _, place, document in batch for each in (document, Document("", as_prose(place)))]
+    documents = [
+        each for _, place, document in batch for each in (document, Document(f"{place} (its name)", as_prose(place)))
+    ]
     things = [result.entities for result in for_things.run(documents)] if for_things else [()] * len(documents)
-    found = list(map(find_names, for_people.run(documents), things))
-    for (path, place, document), in_text, in_path in zip(batch, found[::2], found[1::2]):
+    results = for_people.run(documents)
+    found = list(map(find_names, results, things))
+    for (path, place, document), result, in_text, in_path in zip(batch, results[::2], found[::2], found[1::2]):
         # Without a sentence round it, the tagger takes many a rare word for a name.
         people = [x for x in in_path["people"] if not any(in_path["text"][a:b].islower() for a, b in x["spans"])]
-        yield StudyFile(path, place, document, in_text, in_path | {"people": people})
+        yield StudyFile(path, place, document, in_text, in_path | {"people": people}, result.heeded)
 
 
 def as_prose(place: PurePosixPath, capitalised: bool = False) -> str:

@@ -11,7 +11,8 @@ class StudyReport:
 
     `written` has the copy of each file, by the file's path. Each other file has a message in `failures`. `left_out`
     names the pictures and attachments that were dropped. The numbers count the roster: the stand-ins, the rows that
-    are kept, the hidden rows with something to check, and the doubtful words.
+    are kept, the hidden rows with something to check, and the doubtful words. `unheeded` says which hints could not
+    be obeyed.
     """
 
     written: Mapping[Path, Path]
@@ -21,3 +22,4 @@ class StudyReport:
     kept: int
     flagged: int
     doubtful: int
+    unheeded: tuple[str, ...] = ()

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from polyco.corrections.report import Report
 from polyco.errors import InputError
 from polyco.formats.documents.files import write_document
 from polyco.formats.documents.strings import strings_in
@@ -73,6 +74,8 @@ def run_study(study: Study, tagger: Tagger, progress: Progress = lambda files, s
         except InputError as error:
             failures.append(str(error))
     hidden = [row for row in rows if row.action == HIDE]
+    hints = Report(tagger.settings.hints)
+    hints.see(outcome for file in files for outcome in file.heeded.outcomes)
     return StudyReport(
         written,
         tuple(failures),
@@ -81,6 +84,7 @@ def run_study(study: Study, tagger: Tagger, progress: Progress = lambda files, s
         kept=sum(row.action == KEEP for row in rows),
         flagged=sum(bool(row.notes) for row in hidden),
         doubtful=sum(row.action == DOUBTFUL for row in rows),
+        unheeded=tuple(hints.notes()),
     )
 
 

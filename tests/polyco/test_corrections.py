@@ -185,6 +185,14 @@ def test_hints_that_cannot_be_obeyed_are_reported(cli, tmp_path, command):
     assert "hinted, but in no text: 'Norrie', 'Ida Cole'\n" in notes
 
 
+def test_a_study_reports_a_hinted_name_that_it_lacks(cli, tmp_path):
+    (tmp_path / "study").mkdir()
+    (tmp_path / "study/a.txt").write_text(STORY)
+    (tmp_path / "hints.json").write_text('["Nora Vale", "Ida Cole"]')
+    files = ["-o", tmp_path / "copy", "--roster", tmp_path / "roster.csv", "--hints", tmp_path / "hints.json"]
+    assert "in no text: 'Ida Cole'\n" in cli("pseudonymise", tmp_path / "study", *files).stderr
+
+
 def test_python_warns_of_a_correction_that_does_not_fit():
     with pytest.warns(UserWarning, match="'was' at .* is not a mention"):
         polyco.resolve(STORY, hints={"corrections": [{"action": "narrator", "at": place("was", STORY)}]})
