@@ -59,12 +59,14 @@ def run_study(study: Study, tagger: Tagger, progress: Progress = lambda files, s
     files = list(read_study(progress(paths, "reading"), tagger, study.encoding, failures.append))
     if not files:
         raise InputError("\n".join([f"{study.folder}: no file could be read", *failures]))
-    plans, rows = _plan(files, sheet.rows, is_invented)
+    roster = Roster(row for row in sheet.rows if row.action != DOUBTFUL)
+    replacer = Replacer(roster, [each for file in files for each in (file.found, file.in_path)])
+    plans, rows = _plan(files, replacer, sheet.rows, is_invented)
     if _saved(study.roster) != saved:
         raise InputError(f"{study.roster}: was changed during the run; run it again")
     # The key comes first, so that no copy is ever without one.
     write_roster(study.roster, sheet._replace(rows=rows))
-    leftovers = Leftovers(Roster(row for row in rows if row.action != DOUBTFUL))
+    leftovers = Leftovers(roster, replacer.search)
     _refuse_telling_stand_ins(rows, leftovers, study.roster)
     copy.clear()
     written, left_out = {}, list[str]()
@@ -98,12 +100,17 @@ def _saved(roster: Path) -> bytes | None:
     return roster.read_bytes() if roster.exists() else None
 
 
-def _plan(files: Sequence[StudyFile], earlier: list[Row], is_invented: bool) -> tuple[list[_Plan], list[Row]]:
-    roster = Roster(row for row in earlier if row.action != DOUBTFUL)
-    found = [each for file in files for each in (file.found, file.in_path)]
-    replacer, review = Replacer(roster, found), Review(roster, earlier)
+def _plan(
+    files: Sequence[StudyFile], replacer: Replacer, earlier: list[Row], is_invented: bool
+) -> tuple[list[_Plan], list[Row]]:
+    review = Review(replacer.roster, earlier)
     source = StandInSource(is_invented, [row.stand_in for row in earlier])
-    source.avoid([*(each["text"] for each in found), *(name for row in earlier for name in row.spellings)])
+    source.avoid(
+        [
+            *(f"{file.place} {file.document.text}" for file in files),
+            *(name for row in earlier for name in row.spellings),
+        ]
+    )
 
     def stand_in(row: Row) -> str:
         row.stand_in = row.stand_in or source.next(row.kind, row.gender)

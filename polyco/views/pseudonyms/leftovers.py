@@ -3,18 +3,16 @@
 from collections.abc import Iterable
 
 from polyco.views.pseudonyms.forms import NAME, form_of
-from polyco.views.pseudonyms.name_search import Hit
-from polyco.views.pseudonyms.replacing import search_for
+from polyco.views.pseudonyms.name_search import Hit, NameSearch
 from polyco.views.pseudonyms.roster import KEEP, Roster
 from polyco.views.pseudonyms.stand_ins import NUMBERED
 
 
 class Leftovers:
-    """It goes by the roster alone, and knows nothing of the tagger or of the edits that were made."""
+    """It knows nothing of the tagger, or of the edits that were made. `search` is for the roster's names."""
 
-    def __init__(self, roster: Roster) -> None:
-        self._roster = roster
-        self._search = search_for(roster.rows)
+    def __init__(self, roster: Roster, search: NameSearch) -> None:
+        self._roster, self._search = roster, search
 
     def in_strings(self, strings: Iterable[str]) -> list[str]:
         """A file's strings come cut up in any way, so a capital says nothing of a word such as "Will"."""

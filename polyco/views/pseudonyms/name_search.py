@@ -5,7 +5,7 @@ Each word of the text is looked up, so the time does not grow with the number of
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import accumulate, chain, compress, count
+from itertools import accumulate, compress, count
 from typing import NamedTuple
 
 from polyco.document import Span
@@ -13,16 +13,13 @@ from polyco.text.english import PARTICLES
 from polyco.views.pseudonyms import contacts
 from polyco.views.pseudonyms.escapes import Unescaped
 from polyco.views.pseudonyms.forms import (
-    NAME,
     PERSON,
     TOKEN,
     WORD,
-    form_of,
     is_initials,
     plain,
-    respellings,
-    telling_words,
 )
+from polyco.views.pseudonyms.name_index import NameIndex, Piece
 from polyco.views.pseudonyms.spans import merged, overlaps
 from polyco.views.pseudonyms.word_use import (
     SURNAME_TITLES,
@@ -31,7 +28,7 @@ from polyco.views.pseudonyms.word_use import (
     is_used_as_name,
     title_before,
 )
-from polyco.views.vocabulary import A_FIRST_NAME, entry, is_ordinary
+from polyco.views.vocabulary import is_ordinary
 
 # What may stand between two words of one name: spaces, a mark, initials and particles.
 _BETWEEN = re.compile(
@@ -45,9 +42,6 @@ _REACH = 16
 _NEGATION = ("'t", "’t")
 _CODE_MARK = re.compile(r"[_\\=/#.@](?:(?<=\w[_\\=])\w|(?<=\w\.)[a-z]{2}|(?<=[#@])\w|(?<=/)\w*+/)")
 _TO_A_SPACE = re.compile(r"\S*")
-_CAMEL_PART = re.compile(r"[A-ZÀ-Þ]+(?![a-zß-ÿ])|.[^A-ZÀ-Þ]*")
-# Shorter names turn up by chance inside the other words of an address.
-_SHORTEST_INSIDE, _SHORTEST_AT_AN_EDGE, _LONGEST_GLUED = 5, 3, 40
 
 
 class Hit(NamedTuple):
@@ -65,78 +59,18 @@ class Hit(NamedTuple):
     in_code: bool = False
 
 
-class _Piece(NamedTuple):
-    """A stretch that holds these `words` of names, as the roster spells them."""
-
-    start: int
-    end: int
-    words: tuple[str, ...]
-
-
 class NameSearch:
-    def __init__(self, people: Iterable[Iterable[tuple[str, str]]]) -> None:
-        """`people` holds each one's spellings, with their kinds."""
-        self._holders: dict[str, set[int]] = {}
-        self._letters: list[set[str]] = []
-        self._called: set[str] = set()
-        self._always: set[str] = set()
-        self._spelt: dict[str, str] = {}
-        self._variants: dict[str, tuple[str, ...]] = {}
-        self._phrases: dict[tuple[str, ...], tuple[str, str] | None] = {}
+    def __init__(self, index: NameIndex) -> None:
+        self.index = index
         # The tokens met so far, and those of them that hold a name or start a phrase.
         self._met: set[str] = set()
-        self._of_note: dict[str, list[_Piece]] = {}
+        self._of_note: dict[str, list[Piece]] = {}
         # Those that are no name alone, such as "long". They are most of what a search would otherwise weigh.
         self._everyday: set[str] = set()
-        everyone = list(map(list, people))
-        for person, spellings in enumerate(everyone):
-            self._add_names(person, [x for x, kind in spellings if form_of(x, kind).shape == NAME])
-        for spelling, kind in chain.from_iterable(everyone):
-            if form_of(spelling, kind).shape != NAME:
-                self.add_phrase(spelling, kind)
 
     def add_phrase(self, spelling: str, kind: str) -> None:
-        """A handle or a mailbox also counts without its "@", unless it is short, or just a name or a word."""
-        shape = form_of(spelling, kind).shape
-        bare = spelling.lstrip("@").partition("@")[0] if shape in (contacts.ADDRESS, contacts.HANDLE) else spelling
-        tokens = tuple(map(plain, TOKEN.findall(bare)))
-        if bare != spelling and (
-            bare.isdigit()
-            or len(bare) <= _SHORTEST_AT_AN_EDGE
-            or all(x in self._holders or _is_known(x) for x in tokens)
-        ):
-            return
-        for length in range(1, len(tokens)):
-            self._phrases.setdefault(tokens[:length], None)
-        self._phrases[tokens] = spelling, kind
+        self.index.add_phrase(spelling, kind)
         self._met.clear()
-
-    def _add_names(self, person: int, names: list[str]) -> None:
-        forms = list(map(form_of, names))
-        in_full = {word for form in forms if form.is_full for word in form.words}
-        surnames = {word for form in forms if form.is_full for word in form.words[1:]}
-        surnames |= {form.words[0] for form in forms if form.title in SURNAME_TITLES}
-        surnames -= {form.words[0] for form in forms[:1] if not form.title}
-        self._letters.append({x for form in forms for word in form.words for x in (word, word[0])})
-        for name in names:
-            words = telling_words(name)
-            # "Old" in "Old Patsy" is not what she is called.
-            is_epithet = plain(words[0]) in in_full and is_ordinary(words[0]) and entry(words[0]).first < A_FIRST_NAME
-            if plain(words[0]) not in surnames and not is_epithet:
-                self._called.add(plain(words[0]))
-            if name.islower() and len(words) == 1:
-                self._always.add(plain(name))
-            for word in words:
-                self._holders.setdefault(plain(word), set()).add(person)
-                if plain(word) not in self._spelt or self._spelt[plain(word)].isupper():
-                    self._spelt[plain(word)] = word if is_initials(name) else word[0].upper() + word[1:].lower()
-            for part in name.split():
-                if told := [word for word in WORD.findall(part) if word in words]:
-                    self._variants |= dict.fromkeys(respellings(part), (max(told, key=len),))
-            first, last = words[0], words[-1]
-            for pair in ((first, last), (first[0], last), (first, last[0])) if len(words) > 1 else ():
-                for glued in ("".join(pair), "".join(reversed(pair))):
-                    self._variants.setdefault(plain(glued), pair)
 
     def __call__(
         self, source: str, code: Sequence[Span] = (), *, is_path: bool = False, trust_capitals: bool = True
@@ -150,7 +84,7 @@ class NameSearch:
         stated = [(0, len(text))] if is_path else [(unescaped.in_text(x), unescaped.in_text(y)) for x, y in code]
         spans = merged([*code_spans(text), *stated])
         hits = [Hit(*x[:2], contacts.spelling_of(text, x), x.kind) for x in contacts.find_contacts(text)]
-        hits = [hit for hit in hits if self.is_contact(hit.spelling, hit.kind)]
+        hits = [hit for hit in hits if self.index.is_contact(hit.spelling, hit.kind)]
         phrases, pieces = self._look_up(text, spans)
         hits += phrases
         for run, holders in self._runs(text, pieces):
@@ -164,102 +98,43 @@ class NameSearch:
             x._replace(start=unescaped.in_source(x.start), end=unescaped.in_source(x.end)) for x in apart(text, hits)
         ]
 
-    def _look_up(self, text: str, code: Sequence[Span]) -> tuple[list[Hit], list[_Piece]]:
+    def _look_up(self, text: str, code: Sequence[Span]) -> tuple[list[Hit], list[Piece]]:
         """The phrases, and in order the words of names. Python only sees the tokens that are of note."""
         parts = TOKEN.split(text)
         starts = [0, *accumulate(map(len, parts))]
         tokens = parts[1::2]
         for token in set(tokens) - self._met:
             self._meet(token)
-        phrases, pieces, of_note = list[Hit](), list[_Piece](), self._of_note
+        phrases, pieces, of_note = list[Hit](), list[Piece](), self._of_note
         for number in compress(count(), map(of_note.__contains__, tokens)):
             index, token = 2 * number + 1, tokens[number]
             start = starts[index]
-            phrases += self._phrase_at(text, parts, starts, index) if self._phrases else ()
+            phrases += self._phrase_at(text, parts, starts, index) if self.index.phrases else ()
             if token in self._everyday:
                 before, after = tokens[number - 1], tokens[(number + 1) % len(tokens)]
                 is_alone = before not in of_note and after not in of_note and before.lower() not in SURNAME_TITLES
                 if is_alone and not (code and overlaps((start, start + 1), code)):
                     continue
-            pieces += [_Piece(start + x.start, start + x.end, x.words) for x in of_note[token]]
+            pieces += [Piece(start + x.start, start + x.end, x.words) for x in of_note[token]]
         for word in (word for span in code for word in WORD.finditer(text, *span)):
-            if not of_note.get(word[0]) and (inside := self._words_inside(word[0])):
-                pieces.append(_Piece(*word.span(), inside))
+            if not of_note.get(word[0]) and (inside := self.index.words_inside(word[0])):
+                pieces.append(Piece(*word.span(), inside))
         return phrases, sorted(piece for piece in pieces if not _is_negated(text, piece))
 
     def _meet(self, token: str) -> None:
         self._met.add(token)
         key = plain(token)
-        if (pieces := self._pieces(token)) or (key,) in self._phrases:
+        if (pieces := self.index.pieces(token)) or (key,) in self.index.phrases:
             self._of_note[token] = pieces
-            if token.islower() and is_ordinary(token) and key not in self._called and key not in self._always:
+            if token.islower() and is_ordinary(token) and key not in self.index.called and key not in self.index.always:
                 self._everyday.add(token)
-
-    def is_contact(self, spelling: str, kind: str) -> bool:
-        """In "info@kovacs.example" it is the name that tells, and so it is in "@Ilse Kovács"."""
-        box, _, rest = spelling.partition("@")
-        if kind == contacts.ADDRESS:
-            return not (contacts.is_role(box) and self.name_within(rest))
-        return not (rest.istitle() and plain(rest) in self._holders)
-
-    def name_within(self, piece: str) -> str:
-        """The name that a mailbox or handle is made from, as in "i.kovacs82", or ""."""
-        words = []
-        for word in WORD.findall(piece):
-            found = [x for part in self._pieces(word) for x in part.words] or self._words_inside(word)
-            words += found or [word.upper()] * (len(word) == 1)
-        return " ".join(words) if any(len(word) > 1 for word in words) else ""
-
-    def _pieces(self, token: str) -> list[_Piece]:
-        """The name in "Lee", "the Lees", "Mueller", "jlee" and "JoLeeCV"."""
-        key = plain(token)
-        if key in self._holders:
-            spelt = self._spelt[key]
-            return [_Piece(0, len(token), (spelt,))] if token.isupper() or not spelt.isupper() else []
-        if (
-            key in self._variants
-            and len(key) > 3
-            and (token.istitle() and len(self._variants[key]) == 1 or not _is_known(token))
-        ):
-            return [_Piece(0, len(token), self._variants[key])]
-        if token[0].isupper() and key[-1:] == "s":
-            for stem in (token[:-1], token[:-2] if key[-2:] == "es" else ""):
-                is_name = len(stem) >= _SHORTEST_AT_AN_EDGE and plain(stem) in self._holders
-                if is_name and not is_ordinary(token) and self._pieces(stem):
-                    return self._pieces(stem)
-        if not _is_camel(token):
-            return []
-        parts = list(_CAMEL_PART.finditer(token))
-        pieces = [_Piece(*x.span(), (self._spelt[plain(x[0])],)) for x in parts if plain(x[0]) in self._holders]
-        # Random letters, as in an id, make many short parts.
-        length = sum(piece.end - piece.start for piece in pieces) + (len(parts) <= 3 and token[0].isupper())
-        is_telling = length > _SHORTEST_AT_AN_EDGE
-        return pieces if is_telling and not _is_known(token) else []
-
-    def _words_inside(self, token: str) -> tuple[str, ...]:
-        """The longest name in a word such as "kovacslaw", with the initial of "ikovacs"."""
-        key = plain(token)
-        shortest = _SHORTEST_INSIDE if _is_camel(token) else _SHORTEST_AT_AN_EDGE
-        for length in range(len(key) - 1, shortest - 1, -1) if len(key) <= _LONGEST_GLUED else ():
-            last = len(key) - length
-            for start in range(last + 1) if length >= _SHORTEST_INSIDE else (0, last):
-                name, rest = key[start : start + length], key[:start] + key[start + length :]
-                if name not in self._holders or len(rest) > 1 and (is_ordinary(name) or self._spelt[name].isupper()):
-                    continue
-                if _is_known(token):
-                    return ()
-                if len(rest) == 1 or rest in self._holders:
-                    return (rest.title(), self._spelt[name])[:: 1 if start else -1]
-                if length > _SHORTEST_AT_AN_EDGE or _is_known(rest):
-                    return (self._spelt[name],)
-        return ()
 
     def _phrase_at(self, text: str, parts: list[str], starts: list[int], first: int) -> Iterator[Hit]:
         tokens: tuple[str, ...] = (plain(parts[first]),)
         for index in range(first, len(parts) - 1, 2):
-            if tokens not in self._phrases:
+            if tokens not in self.index.phrases:
                 return
-            if found := self._phrases[tokens]:
+            if found := self.index.phrases[tokens]:
                 start, end = starts[first], starts[index + 1]
                 is_prose = text[start:end].islower() and all(map(is_ordinary, tokens)) and not found[0].islower()
                 if not is_prose and (text[start:end].isupper() or not is_initials(found[0])):
@@ -268,12 +143,12 @@ class NameSearch:
                 return
             tokens += (plain(parts[index + 2]),)
 
-    def _runs(self, text: str, pieces: list[_Piece]) -> Iterator[tuple[list[_Piece], set[int]]]:
+    def _runs(self, text: str, pieces: list[Piece]) -> Iterator[tuple[list[Piece], set[int]]]:
         """The pieces of each name, and the people who have all of its words."""
-        run: list[_Piece] = []
+        run: list[Piece] = []
         shared: set[int] = set()
         for piece in pieces:
-            holders = self._holders[plain(max(piece.words, key=len))]
+            holders = self.index.holders[plain(max(piece.words, key=len))]
             if run and _is_one_name(text, run, piece) and not shared.isdisjoint(holders):
                 run.append(piece)
                 shared = shared & holders
@@ -285,12 +160,12 @@ class NameSearch:
             yield run, shared
 
     def _name(
-        self, text: str, run: list[_Piece], holders: set[int], in_code: bool, is_path: bool, trust_capitals: bool
+        self, text: str, run: list[Piece], holders: set[int], in_code: bool, is_path: bool, trust_capitals: bool
     ) -> Hit:
         start, end = run[0].start, run[-1].end
         words = [word for piece in run for word in piece.words]
-        is_called = plain(words[0]) in self._called
-        if len(words) > 1 or plain(words[0]) in self._always:
+        is_called = plain(words[0]) in self.index.called
+        if len(words) > 1 or plain(words[0]) in self.index.always:
             sure = True
         elif is_path:
             sure = is_name_in_path(text, start, end, is_called)
@@ -311,7 +186,7 @@ class NameSearch:
     def _belongs(self, beside: str, holders: set[int], besides: str = "") -> bool:
         """Whether initials, a particle or "Jr" next to a name are part of it."""
         first = plain(WORD.findall(beside)[0])
-        return first != besides and any(first in self._letters[person] for person in holders)
+        return first != besides and any(first in self.index.letters[person] for person in holders)
 
 
 def spelling_at(text: str, start: int, end: int) -> str:
@@ -347,17 +222,7 @@ def code_spans(text: str) -> Iterator[Span]:
         yield start, end
 
 
-def _is_known(word: str) -> bool:
-    """Whether it is a word or a name in its own right, as "smart" is beside S. Mart."""
-    known = entry(word)
-    return bool(known.common or known.noun or known.first or known.surname)
-
-
-def _is_camel(token: str) -> bool:
-    return token[1:] != token[1:].lower() and not token.isupper()
-
-
-def _is_negated(text: str, piece: _Piece) -> bool:
+def _is_negated(text: str, piece: Piece) -> bool:
     return text.startswith(_NEGATION, piece.end) and not text[piece.end + 2 : piece.end + 3].isalpha()
 
 
@@ -365,7 +230,7 @@ def _is_glued(text: str, start: int, end: int) -> bool:
     return text[start - 1 : start].isalnum() or text[end : end + 1].isdigit() or text[end : end + 1].isupper()
 
 
-def _is_one_name(text: str, run: list[_Piece], piece: _Piece) -> bool:
+def _is_one_name(text: str, run: list[Piece], piece: Piece) -> bool:
     """In "told Ann Ann was late" the same word twice is two names. "Lee, Ann" is one."""
     if any(piece.words == earlier.words or len(earlier.words) > 1 for earlier in run) or len(piece.words) > 1:
         return False

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from polyco.views.edits import Edit
 from polyco.views.pseudonyms import contacts
 from polyco.views.pseudonyms.forms import NAME, PERSON, Form, form_of, plain
+from polyco.views.pseudonyms.name_index import NameIndex
 from polyco.views.pseudonyms.name_search import Hit, NameSearch, apart, spelling_at
 from polyco.views.pseudonyms.roster import HIDE, KEEP, Roster, Row
 
@@ -34,7 +35,7 @@ class Replacer:
         # The user's new rows, which count for more than where the others were found last time.
         self._typed = {row for row in roster.rows if not row.files}
         roster.enrol([person for each in found for person in each["people"]])
-        self.search = search_for(roster.rows)
+        self.search = NameSearch(_index_of(roster.rows))
         self._holders: dict[tuple[str, str], dict[object, Row]] = {}
         self._first_holder = cache(lambda spelling: roster.holders(spelling)[:1])
         for each in found:
@@ -44,9 +45,11 @@ class Replacer:
         """An address is the person's whose name stands before it, or is in it."""
         for contact in contacts.find_contacts(text):
             start, kind, spelling = contact.start, contact.kind, contacts.spelling_of(text, contact)
-            if self.roster.holders(spelling, kind) or not self.search.is_contact(spelling, kind):
+            if self.roster.holders(spelling, kind) or not self.search.index.is_contact(spelling, kind):
                 continue
-            name = self._name_before(text, start) or self.search.name_within(spelling.lstrip("@").partition("@")[0])
+            name = self._name_before(text, start) or self.search.index.name_within(
+                spelling.lstrip("@").partition("@")[0]
+            )
             owners = _people(self.roster.holders(name)) if name and kind != contacts.PHONE else {}
             if len(owners) == 1 and (row := next(iter(owners.values()))).action == HIDE:
                 self.roster.add_form(row, spelling)
@@ -115,12 +118,12 @@ class Replacer:
         return self.roster.row_named(form) or self.roster.row_named(form._replace(title=""))
 
 
-def search_for(rows: Iterable[Row]) -> NameSearch:
+def _index_of(rows: Iterable[Row]) -> NameIndex:
     """Rows that were joined are one person to it, so that "Mags Quill" is one name."""
     people: dict[object, list[tuple[str, str]]] = {}
     for row in rows:
         people.setdefault(row.person, []).extend((spelling, row.kind) for spelling in row.spellings)
-    return NameSearch(people.values())
+    return NameIndex(list(people.values()))
 
 
 def _people(rows: Iterable[Row]) -> dict[object, Row]:

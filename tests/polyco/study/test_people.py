@@ -127,6 +127,12 @@ def test_a_name_left_in_as_an_everyday_word_is_reported(study):
     assert study.run() == study.run() == {"a.txt": "Person 1 rang. Person 1 you go?"}
 
 
+def test_a_surname_that_two_share_does_not_become_what_they_are_called(study):
+    study.know("Ann Good", "Tom Good")
+    copy = study.run({"a.txt": "Good morning. We asked Good twice."})
+    assert study.run() == copy == {"a.txt": "Good morning. We asked Person 1 twice."}
+
+
 def test_files_and_folders_lose_their_names(study):
     names = ["Dara Quill/notes.txt", "dara_quill.txt", "Quill, Dara 2.md", "priya_raman_call.txt", "quill.txt"]
     assert sorted(study.run(dict.fromkeys(names, "Dara Quill spoke."))) == [
