@@ -1,6 +1,7 @@
 """Pseudonymises a study: reads everything, writes the roster, writes the copy, and checks it."""
 
-from collections.abc import Callable, Iterable, Sequence
+import gc
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
@@ -13,7 +14,7 @@ from polyco.formats.tabular.roster import Sheet, read_roster, write_roster
 from polyco.study.folders import Copy, in_file_name, refuse_misplaced, study_files
 from polyco.study.reading import StudyFile, as_prose, read_study
 from polyco.study.report import StudyReport
-from polyco.tagger import Tagger
+from polyco.tagger import _NO_COLLECTOR, Tagger
 from polyco.views.edits import Edit, edited
 from polyco.views.pseudonyms.hiding import PseudonymOptions
 from polyco.views.pseudonyms.leftovers import Leftovers
@@ -47,6 +48,19 @@ class _Plan(NamedTuple):
 
 
 def run_study(study: Study, tagger: Tagger, progress: Progress = lambda files, stage: files) -> StudyReport:
+    # All of a study stays in memory, and scanning it again and again would take a tenth of the time.
+    with _NO_COLLECTOR:
+        return _run(study, tagger, lambda files, stage: _collecting(progress(files, stage)))
+
+
+def _collecting(files: Iterable[Any]) -> Iterator[Any]:
+    """Frees what each file's reader left behind, without a look at anything older."""
+    for file in files:
+        yield file
+        gc.collect(0)
+
+
+def _run(study: Study, tagger: Tagger, progress: Progress) -> StudyReport:
     is_invented = PseudonymOptions(study.stand_ins).style == "invented"
     refuse_misplaced(study.folder, study.out, study.roster)
     copy = Copy(study.out)

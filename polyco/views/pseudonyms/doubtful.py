@@ -53,7 +53,9 @@ class Doubts:
         usual = {x for x, y in known.items() if y.first >= FREQUENT_FIRST_NAME and y.common <= 1 and not is_title(x)}
         self._lower_case_names |= {chunk: word for chunk, word in new.items() if word in usual}
         if names := {self._lower_case_names[chunk] for chunk in self._lower_case_names.keys() & chunks}:
-            found = (word.span() for word in re.finditer(rf"\b(?:{'|'.join(sorted(names))})\b", text))
+            # A pattern that starts with its letters is found many times quicker.
+            patterns = (rf"{name}\b(?<!\w{name})" for name in sorted(names))
+            found = (word.span() for pattern in patterns for word in re.finditer(pattern, text))
             yield from (span for span in found if word_use.is_used_as_name(text, *span, True, True))
 
 

@@ -10,7 +10,8 @@ from polyco.views.pseudonyms import contacts
 from polyco.views.vocabulary import FREQUENT_FIRST_NAME, KNOWN_FIRST_NAME, entry, formal_names
 
 WORD = re.compile(r"[^\W\d_]++(?:[\u0300-\u036f\u00ad\u200b-\u200d\u2060]++[^\W\d_]*+)*+")
-TOKEN = re.compile(rf"({WORD.pattern}|\d+)")
+# The first choice is only a quicker way to match most words.
+TOKEN = re.compile(rf"([A-Za-z]++(?![^\0-\x7f])|{WORD.pattern}|\d+)")
 PERSON, ORGANISATION, PLACE, OTHER = "person", "organisation", "place", "other"
 KINDS = (PERSON, ORGANISATION, PLACE, contacts.ADDRESS, contacts.HANDLE, contacts.PHONE, OTHER)
 # A person's name counts word by word, and a phrase only whole.

@@ -51,7 +51,7 @@ def find_names(document: Document, things: Iterable[Entity] = ()) -> dict[str, A
     """
     text, original = document.text, document.layout.extra
     # Looked up all at once, which is far quicker than as each is needed.
-    entries({*(capitalised := set(_CAPITALISED.findall(text))), *map(str.lower, capitalised)})
+    entries(form for word in set(_CAPITALISED.findall(text)) for form in (word, word.lower()))
     known = [(contact.start, contact.end) for contact in contacts.find_contacts(text)]
     code = merged([*known, *code_spans(text), *document.layout.skipped])
     stated = [*getattr(original, "names", ()), *(turn.speaker for turn in document.layout.turns or ())]
@@ -100,7 +100,7 @@ def _person(text: str, spans: Iterable[Span]) -> Person:
     spelt = list(dict.fromkeys(spelling_at(text, *span) for span in spans))
     fullest = max(spelt, key=lambda name: (form_of(name).is_full, bool(form_of(name).title)), default="")
     # "Dr Dara Quill" shows which of the Quills is "Dr Quill".
-    full = (span for span in spans if form_of(text[slice(*span)]).is_full and "," not in text[slice(*span)])
+    full = ((start, end) for start, end in spans if "," not in text[start:end] and form_of(text[start:end]).is_full)
     titled = {(title_before(text, start).title(), spelling_at(text, start, end)) for start, end in full}
     short = {f"{title} {name.split()[-1]}": name for title, name in sorted(titled) if title and " " in name}
     return _untagged(fullest) | {"names": spelt, "titled": short, "spans": [list(span) for span in spans]}
@@ -111,28 +111,24 @@ def _untagged(name: str, kind: str = PERSON) -> Person:
 
 
 def _name_spans(text: str, spans: Iterable[Span], is_stated: bool) -> Iterator[Span]:
-    """Each without the words round it that are no name. One that `is_stated` to be a name needs less to show for it."""
-    for span in spans:
-        for cell in _CELL.finditer(text, *span):
-            start, end = names.without_titles(text, cell.span())
-            while (word := _LEADING_WORD.match(text, start, end)) and _is_role_or_opener(word[1]):
-                start, end = names.without_titles(text, (word.end(), end))
-            end -= len(number[0]) if (number := _TRAILING.search(text[start:end])) else 0
-            # "Dara Quill Interview" is Dara Quill, but "Amani Were" is whole.
-            while (
-                (word := _LAST_WORD.search(text, start, end))
-                and _is_no_name(word[1])
-                and " " in text[start : word.start()]
-            ):
-                end = word.start()
-            # The second half of "Ji-woo".
-            if (half := _HYPHENED.match(text, end)) and (
-                entry(half[1]).first or entry(half[1]).surname or not is_ordinary(half[1])
-            ):
-                end = half.end()
-            end -= bool(_FULL_STOP.match(text, end - 1))
-            if _is_name(text, start, end, is_stated):
-                yield start, end
+    """One that `is_stated` to be a name, by a hint or by the file, needs less to show for it."""
+    fitted = (_fitted(text, cell.span()) for span in spans for cell in _CELL.finditer(text, *span))
+    return (span for span in fitted if _is_name(text, *span, is_stated))
+
+
+def _fitted(text: str, span: Span) -> Span:
+    """Without the words round a name, and with the second half of "Ji-woo"."""
+    start, end = names.without_titles(text, span)
+    while (word := _LEADING_WORD.match(text, start, end)) and _is_role_or_opener(word[1]):
+        start, end = names.without_titles(text, (word.end(), end))
+    end -= len(number[0]) if (number := _TRAILING.search(text[start:end])) else 0
+    # "Dara Quill Interview" is Dara Quill, but "Amani Were" is whole.
+    while (word := _LAST_WORD.search(text, start, end)) and _is_no_name(word[1]) and " " in text[start : word.start()]:
+        end = word.start()
+    half = _HYPHENED.match(text, end)
+    if half and (entry(half[1]).first or entry(half[1]).surname or not is_ordinary(half[1])):
+        end = half.end()
+    return start, end - bool(_FULL_STOP.match(text, end - 1))
 
 
 def _is_role_or_opener(word: str) -> bool:
@@ -147,13 +143,8 @@ def _is_no_name(word: str) -> bool:
 def _is_name(text: str, start: int, end: int, is_stated: bool) -> bool:
     """ "The Colonel", "Interviewer" and "P07" give no name away."""
     name = text[start:end].strip()
-    if (
-        len(name) < 2
-        or _CODE.fullmatch(name)
-        or not WORD.search(name)
-        or name.lower() in _NO_INITIALS
-        and name.isupper()
-    ):
+    is_label = _CODE.fullmatch(name) or name.isupper() and name.lower() in _NO_INITIALS
+    if is_label or len(name) < 2 or not WORD.search(name):
         return False
     if title_before(text, start) and not is_title(name.lower()):
         return True

@@ -38,7 +38,7 @@ _BETWEEN = re.compile(
 _IN_A_PHRASE = re.compile(r"[\W_]{0,4}")
 _BEFORE_A_NAME = re.compile(rf"(?<![\w.'’])(?:[A-Z]\. ?|[B-HJ-Z] |[OD]['’]|(?i:{'|'.join(sorted(PARTICLES))})[ -])+\Z")
 _AFTER_A_NAME = re.compile(r",? [JS]r\b| (?:[B-HJ-Z](?![\w'’-])|[AI](?=[.,:;\r\n]|\Z))")
-_REACH = 16
+_REACH, _WIDEST_GAP = 16, 80
 _NEGATION = ("'t", "’t")
 _CODE_MARK = re.compile(r"[_\\=/#.@](?:(?<=\w[_\\=])\w|(?<=\w\.)[a-z]{2}|(?<=[#@])\w|(?<=/)\w*+/)")
 _TO_A_SPACE = re.compile(r"\S*")
@@ -137,7 +137,8 @@ class NameSearch:
             if found := self.index.phrases[tokens]:
                 start, end = starts[first], starts[index + 1]
                 is_prose = text[start:end].islower() and all(map(is_ordinary, tokens)) and not found[0].islower()
-                if not is_prose and (text[start:end].isupper() or not is_initials(found[0])):
+                needs_capitals = found[0].isupper() and (is_initials(found[0]) or max(map(len, tokens)) == 1)
+                if not is_prose and (text[start:end].isupper() or not needs_capitals):
                     yield Hit(start, end, *found, in_code=_is_glued(text, start, end))
             if index + 2 >= len(parts) or not _IN_A_PHRASE.fullmatch(parts[index + 1]):
                 return
@@ -173,10 +174,12 @@ class NameSearch:
             sure = is_name_in_code(text, start, end, is_called)
         else:
             sure = is_used_as_name(text, start, end, is_called, trust_capitals)
+        after = _AFTER_A_NAME.match(text, end)
+        if not sure and not after:
+            return Hit(start, end, words[0], PERSON, sure, in_code)
         if in_code or is_path or any(plain(text[x.start : x.end]) != plain(x.words[0]) for x in run):
             return Hit(start, end, " ".join(words), PERSON, sure, in_code)
         before = sure and _BEFORE_A_NAME.search(text, max(start - _REACH, 0), start)
-        after = _AFTER_A_NAME.match(text, end)
         if before and self._belongs(before[0], holders):
             start = before.start()
         if after and not text[start].islower() and self._belongs(after[0], holders, besides=words[0][0].lower()):
@@ -232,6 +235,8 @@ def _is_glued(text: str, start: int, end: int) -> bool:
 
 def _is_one_name(text: str, run: list[Piece], piece: Piece) -> bool:
     """In "told Ann Ann was late" the same word twice is two names. "Lee, Ann" is one."""
+    if piece.start - run[-1].end > _WIDEST_GAP:
+        return False
     if any(piece.words == earlier.words or len(earlier.words) > 1 for earlier in run) or len(piece.words) > 1:
         return False
     if text[run[-1].end : piece.start] == ", ":

@@ -1,6 +1,7 @@
 """Whether a word that is someone's name is being used as one: "Will left", but not "Will you?" or "in April"."""
 
 import re
+from functools import lru_cache
 
 from polyco.text.english import MONTHS, PRONOUN_CLASSES, WEEKDAYS, is_title, words
 from polyco.views.vocabulary import FREQUENT_FIRST_NAME, entry, is_ordinary
@@ -32,7 +33,13 @@ USUAL_SURNAME = 4
 
 
 def title_before(text: str, start: int) -> str:
-    found = _TITLE_BEFORE.search(text, max(start - _REACH, 0), start)
+    return _title_ending(text[max(start - _REACH, 0) : start])
+
+
+@lru_cache(maxsize=64)
+def _title_ending(before: str) -> str:
+    """Several steps ask about one name, in a row."""
+    found = _TITLE_BEFORE.search(before)
     if found and is_title(found[1].lower()) and not (found[2] and len(found[1]) > _LONGEST_ABBREVIATED_TITLE):
         return found[1]
     return ""

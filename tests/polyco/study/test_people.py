@@ -133,6 +133,11 @@ def test_a_surname_that_two_share_does_not_become_what_they_are_called(study):
     assert study.run() == copy == {"a.txt": "Good morning. We asked Person 1 twice."}
 
 
+def test_initials_count_only_in_capitals(study):
+    study.know("T. A.")
+    assert study.run({"a.txt": "Isn't a word from T.A. enough?"}) == {"a.txt": "Isn't a word from Person 1. enough?"}
+
+
 def test_files_and_folders_lose_their_names(study):
     names = ["Dara Quill/notes.txt", "dara_quill.txt", "Quill, Dara 2.md", "priya_raman_call.txt", "quill.txt"]
     assert sorted(study.run(dict.fromkeys(names, "Dara Quill spoke."))) == [
