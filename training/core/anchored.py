@@ -14,8 +14,10 @@ from training.core.model import Model, Shape
 _TRAINED = ("vectors", "spelling", "setting", "style", "head", "left.", "right.")
 # Each part's weight in the loss, per token. Chosen on the development splits.
 _ANCHORS = {"kind": 3.0, "agreement": 1.5, "edge": 1.0, "states": 4.0}
-# A token that heads no mention may be the edge of one, or of a speech, so the ranker may read its state too.
+# The ranker reads the states at a mention's head and a speech's edges. Any other token may be a mention's edge.
 _OTHER_STATES = 0.15
+# A missed name costs more than a false one, so in labelled text a name must win by this much (Menon and others 2021).
+_NAME_MARGIN = 1.2
 _LIKELY = 0.3
 
 
@@ -36,6 +38,9 @@ class Anchored(Model):
         self._before = (before,)
 
     def forward(self, batch: Batch, contexts: Tensor | None = None) -> dict[str, Tensor]:
+        bias = self.weights["head.out.bias"]
+        margin = torch.eye(len(bias))[NAME] * _NAME_MARGIN * bool(batch.choices)
+        self._network.weights = self.weights | {"head.out.bias": bias - margin}
         if batch.choices:
             return super().forward(batch, contexts)
         (before,) = self._before
@@ -45,13 +50,15 @@ class Anchored(Model):
         wanted, given = old_kinds.float().softmax(1), np.flatnonzero(batch.kinds != MASKED)
         wanted[given] = torch.eye(len(KINDS))[batch.kinds[given]]
         is_mention = 1 - wanted[:, 0]
+        is_read = is_mention.clone()
+        is_read[batch.columns.speeches[:, :2].ravel()] = 1
         drift = (states - old_states).square().sum(1) + (inputs - old_inputs).square().mean(1)
         # Where the copy is overruled, its state is no more to be kept than its answer.
         drift = drift * (wanted.argmax(1) == old_kinds.argmax(1))
         losses = {
             "kind": _surprise(kinds, wanted).sum(),
             "agreement": _surprise(agreement, old_agreement.float().softmax(1)) @ is_mention,
-            "states": drift @ (is_mention + _OTHER_STATES) / states.shape[1] ** 0.5,
+            "states": drift @ (is_read + _OTHER_STATES) / states.shape[1] ** 0.5,
             "edge": torch.zeros(()),
         }
         heads = (wanted[:, NAME] + wanted[:, COMMON] > _LIKELY).nonzero()[:, 0].numpy()

@@ -24,7 +24,7 @@ _LISTS = {
 }
 _DRAWS_A_LOCALE = 400
 # Shares of the draws. A spliced name is in no lexicon, as many a real one is not.
-_SPLICED, _HYPHENATED, _ORDINARY, _LISTED = 0.3, 0.04, 0.12, 0.3
+_SPLICED, _HYPHENATED, _ORDINARY, _LISTED = 0.3, 0.04, 0.2, 0.3
 # On the lexicon's scale: at least as often in lower case as not.
 _ORDINARY_WORD = 3
 
