@@ -42,8 +42,11 @@ class WorldNames(NameLists):
             ordinary = list(_ordinary_words(sorted(set(known)), kind, lexicon))
             for names, share in ((ordinary, _ORDINARY), (known, _LISTED)):
                 pool += chance.choices(names or known, k=int(share * _DRAWS_A_LOCALE * len(_LOCALES)))
-            self._pools[kind] = [name for name in pool if name not in self.kept_out]
-        self.surnames = self._pools["surname"]
+            self._pools[kind] = self._allowed(pool)
+        self.surnames, self.compound_surnames = self._pools["surname"], self._allowed(self.compound_surnames)
+
+    def _allowed(self, names: Iterable[str]) -> list[str]:
+        return [name for name in names if not any(word in self.kept_out for word in name.split())]
 
     def first(self, gender: str, chance: random.Random) -> str:
         return chance.choice(self._pools[gender])
