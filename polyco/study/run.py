@@ -132,8 +132,8 @@ def _plan(
 
     placed = []
     for file in files:
-        parts = file.place.with_suffix("").parts
-        placed.append(list(zip((file.document.text, *parts), replacer.places(file.found, parts, str(file.place)))))
+        path = file.place.with_suffix("").parts
+        placed.append(list(zip((file.document.text, *path), replacer.places(file.found, path, str(file.place)))))
     plans = []
     for file, ((text, places), *parts) in zip(files, placed):
         edits = edits_at(text, places, stand_in)

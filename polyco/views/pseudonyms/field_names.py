@@ -45,7 +45,7 @@ def turned_names(text: str, tagged: Mapping[Span, int]) -> Iterator[Span]:
             continue
         start, end, last, first = surname.start(), given.end(), entry(surname[0]), entry(given[1])
         people = tagged.get(surname.span()), tagged.get(given.span(1))
-        is_field = _OPENS_A_FIELD.search(text[max(start - 3, 0) : start]) and _ENDS_A_FIELD.match(text, end)
+        is_field = bool(_OPENS_A_FIELD.search(text[max(start - 3, 0) : start]) and _ENDS_A_FIELD.match(text, end))
         if None in people:
             is_given = first.first >= max(first.place, 1) and given[1].lower() not in MONTHS | WEEKDAYS
             is_name = is_field and is_given and not is_ordinary(surname[0])

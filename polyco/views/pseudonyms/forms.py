@@ -116,8 +116,8 @@ def fits(form: Form, known: Form) -> bool:
     if len(form.spelt_out) > len(known.spelt_out) and not known.is_full:
         return False
     short, long = sorted((form, known), key=lambda x: (len(x.words), len(x.spelt_out)))
-    rest = list(long.words)
-    unmatched = [word for word in short.words if word not in rest or rest.remove(word)]
+    unmatched = [word for word in short.words if word not in long.words]
+    rest = [word for word in long.words if word not in short.words]
     if not set(short.spelt_out) & set(long.spelt_out):
         return False
     for word in unmatched:

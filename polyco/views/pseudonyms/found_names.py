@@ -87,8 +87,8 @@ def _has_personal_name(entity: Entity) -> bool:
 def _tagged(text: str, entity: Entity, taken: Sequence[Span]) -> Person:
     is_hinted = names.is_hinted(entity)
     found = (names.name_span(mention, entity) for mention in entity.mentions if mention.kind == "name")
-    spans = _name_spans(text, (span for span in found if span and not overlaps(span, taken)), is_hinted)
-    person = _person(text, spans) | {"gender": entity.gender, "hinted": is_hinted}
+    spans = _name_spans(text, (x for x in filter(None, found) if not overlaps(x, taken)), is_hinted)
+    person: Person = _person(text, spans) | {"gender": entity.gender, "hinted": is_hinted}
     if is_hinted:
         name = entity.name[slice(*names.without_titles(entity.name, (0, len(entity.name))))]
         person |= {"name": name, "names": list(dict.fromkeys([name, *person["names"]]))}

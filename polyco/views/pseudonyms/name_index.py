@@ -82,7 +82,7 @@ class NameIndex:
 
     def name_within(self, piece: str) -> str:
         """The name that a mailbox or handle is made from, as in "i.kovacs82", or ""."""
-        words = []
+        words: list[str] = []
         for word in WORD.findall(piece):
             found = [x for part in self.pieces(word) for x in part.words] or self.words_inside(word)
             words += found or [word.upper()] * (len(word) == 1)
