@@ -150,7 +150,8 @@ def _is_name(text: str, start: int, end: int, is_stated: bool) -> bool:
         return True
     if is_title(name.lower()):
         return name.lower() in TITLES_THAT_ARE_NAMES
-    is_nation = entry(name).noun == PEOPLE and not entry(name).surname > entry(name).place
+    # The lexicon has no accents, and would take Thaís for the Thais.
+    is_nation = name.isascii() and entry(name).noun == PEOPLE and entry(name).surname <= entry(name).place
     if not is_stated and (is_nation or name.lower() in _EXCLAMATIONS or name.isupper() and name.lower() in NUMERALS):
         return False
     parts = WORD.findall(name)

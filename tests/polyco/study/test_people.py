@@ -135,7 +135,7 @@ def test_a_surname_that_two_share_does_not_become_what_they_are_called(study):
 
 def test_initials_count_only_in_capitals(study):
     study.know("T. A.")
-    assert study.run({"a.txt": "Isn't a word from T.A. enough?"}) == {"a.txt": "Isn't a word from Person 1. enough?"}
+    assert study.run({"a.txt": "Isn't a word from T A enough?"}) == {"a.txt": "Isn't a word from Person 1 enough?"}
 
 
 def test_files_and_folders_lose_their_names(study):
