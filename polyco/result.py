@@ -65,7 +65,7 @@ class Document(document.Document):
         return write_record(self, resolved.record(self, options)["edits"])
 
     def pseudonymised_text(self, *, stand_ins: str = "numbered") -> str:
-        """The text with "Person 1", or with "invented" names, in place of names. Nothing but names is hidden."""
+        """The text with "Person 1", or with "invented" names, for names, addresses and telephone numbers."""
         return pseudonyms.record(self, pseudonyms.PseudonymOptions(stand_ins))["text"]
 
     def _repr_html_(self) -> str:

@@ -85,7 +85,7 @@ class Tagger:
         def read(some: Sequence[Document], people: tuple[Person, ...] = ()) -> list[Document]:
             return (self._start(self.system, people) if people else self._run)(some, tokens, roles) if some else []
 
-        with _NO_COLLECTOR:
+        with NO_COLLECTOR:
             return self._heeder.run(documents, read) if self._heeder else read(documents)
 
     def _start(self, system: str, people: tuple[Person, ...] = ()) -> Run:
@@ -144,5 +144,5 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-_NO_COLLECTOR = Overlapping(_collector_paused)
+NO_COLLECTOR = Overlapping(_collector_paused)
 _ONE_BLAS_THREAD = Overlapping(lambda: _thread_pools().limit(limits=1))

@@ -14,7 +14,7 @@ from polyco.formats.tabular.roster import Sheet, read_roster, write_roster
 from polyco.study.folders import Copy, in_file_name, refuse_misplaced, study_files
 from polyco.study.reading import StudyFile, as_prose, read_study
 from polyco.study.report import StudyReport
-from polyco.tagger import _NO_COLLECTOR, Tagger
+from polyco.tagger import NO_COLLECTOR, Tagger
 from polyco.views.edits import Edit, edited
 from polyco.views.pseudonyms.hiding import PseudonymOptions
 from polyco.views.pseudonyms.leftovers import Leftovers
@@ -49,7 +49,7 @@ class _Plan(NamedTuple):
 
 def run_study(study: Study, tagger: Tagger, progress: Progress = lambda files, stage: files) -> StudyReport:
     # All of a study stays in memory, and scanning it again and again would take a tenth of the time.
-    with _NO_COLLECTOR:
+    with NO_COLLECTOR:
         return _run(study, tagger, lambda files, stage: _collecting(progress(files, stage)))
 
 

@@ -11,7 +11,7 @@ from polyco.settings import SYSTEMS
 from training.workspace import Workspace, default_corpora
 
 SECTIONS = (
-    *("systems", "fairness", "calibration", "jobs", "workaday", "speed", "time_spent", "shortcuts", "plot"),
+    *("systems", "fairness", "calibration", "jobs", "workaday", "study", "speed", "time_spent", "shortcuts", "plot"),
     *("stages", "longer", "errors", "names", "syntax", "heuristics", "factors", "novels", "statements", "hints"),
 )
 # These train, from what `python -m training` left in --work, and only run when they are named.
