@@ -171,5 +171,5 @@ class _Reader:
 
 
 def _is_corrected(quote: Quote) -> bool:
-    """Stored results keep no rule, but only the user's word is certain."""
-    return quote.rule == "correction" or quote.confidence == 1
+    """Stored results keep no rule, so there a speaker who is certain is taken for the user's."""
+    return quote.rule == "correction" or quote.rule == "given" and quote.confidence == 1 and quote.speaker is not None
