@@ -12,6 +12,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from polyco.core.grec_conventions import GREC_STYLE, in_grec_spans, with_empty_subjects
+from polyco.core.linker.linking import Linker
 from polyco.core.parts import Contexts, Shared, Trained
 from polyco.core.pipeline import Core
 from polyco.core.transformer import Transformer
@@ -46,6 +47,11 @@ class Models:
         return Shared(self.bundle)
 
     @cached_property
+    def linker(self) -> Linker:
+        """It reads only probabilities, so the bundled one serves a bundle that has none of its own."""
+        return (self.bundle if self.bundle.has("linker") else Bundle(DEFAULT_BUNDLE)).load("linker", Linker.of)
+
+    @cached_property
     def papers(self) -> "Model":
         from polyco.papers.loaded_model import Model
 
@@ -57,7 +63,9 @@ class Models:
         if system not in self.trained:
             self.trained[system] = self.bundle.load(system, Trained.of)
         contexts = self._contexts(system, settings.encoder, settings.device)
-        return Core(self.shared, self.trained[system], contexts, people, settings.explain)
+        return Core(
+            self.shared, self.trained[system], self.linker, contexts=contexts, hints=people, explain=settings.explain
+        )
 
     def contexts(self, system: str, folder: str | None, device: str) -> Contexts | None:
         trained = self.trained[system]

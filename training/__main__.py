@@ -34,6 +34,7 @@ STAGES = {
     "accurate": "training.core.accurate",
     "teach": "training.core.teaching",
     "fast": "training.core.fast",
+    "linker": "training.core.linker.stage",
     "calibrate": "training.core.calibration",
     "card": "training.card",
 }

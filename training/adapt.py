@@ -97,7 +97,8 @@ def _adapt_core(models: Models, documents: list[Document], folder: Path) -> None
     # PyTorch is only needed here.
     from training.core.adapting import adapted
 
-    write_part(folder, "fast", adapted(models.bundle.load("fast", dict), models.shared, documents))
+    for name, part in adapted(models, models.bundle.load("fast", dict), documents).items():
+        write_part(folder, name, part)
 
 
 def _adapt_tuned(models: Models, documents: list[Document], folder: Path) -> None:

@@ -29,7 +29,10 @@ _BEFORE_SURNAME = frozenset({"mr", "mrs", "ms", "mx", "madame", "prof"}) | _RANK
 
 @dataclass(eq=False)
 class Character:
-    """The forms that are one person's. `bearers` is set instead for a form that several people answer to."""
+    """The forms that are one person's. `opener` is the fullest of them.
+
+    A form that several people answer to, such as a family's surname, is a character too: `bearers` are those people.
+    """
 
     opener: Form
     forms: dict[Form, str] = field(default_factory=dict)

@@ -1,24 +1,43 @@
 """A batch of documents as integer columns over its tokens."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from itertools import chain, count, pairwise
 
 import numpy as np
 
 from polyco.document import Document
-from polyco.text.lines import read_lines
-from polyco.text.quotations import find_quotations
+from polyco.text.boilerplate import boilerplate
+from polyco.text.chapters import chapters_of
+from polyco.text.lines import read_lines, stated_turns
+from polyco.text.quotations import find_quotations, inner_quotations
 from polyco.text.tokens import Tokenizer, tokens_of
 
-# What comes before a token.
-TOUCHING, SPACE, LINE, PARAGRAPH = range(4)
-# Whose words a token is among.
-NARRATION, QUOTED, OPENING, CLOSING, LABEL, TURN = range(6)
 # The encoder reads whole sentences, this many tokens at a time: enough for a speech and its tag.
 WINDOW = 128
+
+
+class Gap(IntEnum):
+    """What comes before a token."""
+
+    TOUCHING = 0
+    SPACE = 1
+    LINE = 2
+    PARAGRAPH = 3
+
+
+class Voice(IntEnum):
+    """Whose words a token is among. OPENING and CLOSING are a quotation's marks, and LABEL names a turn's speaker."""
+
+    NARRATION = 0
+    QUOTED = 1
+    OPENING = 2
+    CLOSING = 3
+    LABEL = 4
+    TURN = 5
 
 
 @dataclass(frozen=True)
@@ -43,6 +62,14 @@ class Columns:
     speeches: np.ndarray
     # The innermost speech that each token is in, or -1.
     speech: np.ndarray
+    # (speeches,) The last token of the addressee's name where the file states one, or else -1.
+    addressees: np.ndarray
+    # (quotations within quotations, 2) First and last tokens.
+    inner: np.ndarray
+    # Every document starts a chapter.
+    chapter_bounds: np.ndarray
+    # Code, and a publisher's boilerplate.
+    is_skipped: np.ndarray
 
 
 def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns:
@@ -52,6 +79,9 @@ def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns
     voice, in_title = np.zeros(size, np.int8), np.zeros(size, np.int8)
     sentences, paragraphs, broken, windows = [], [], [], []  # type: list[int], list[int], list[int], list[int]
     speeches: list[tuple[int, int, int]] = []
+    addressees: dict[int, int] = {}
+    inner: list[tuple[int, int]] = []
+    chapters, is_skipped = set(bounds.tolist()), np.zeros(size, bool)
     for document, tokens, base in zip(documents, tokenised, bounds.tolist()):
         lines = read_lines(document.text, tokens)
         own = sorted({*tokens.bounds, *lines.paragraphs})
@@ -59,27 +89,34 @@ def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns
         paragraphs += [base + first for first in lines.paragraphs[:-1]]
         broken += [base + first for first in lines.broken]
         windows += [base + first for first in _windows(own)]
-        for turn in lines.turns:
-            voice[base + turn.label : base + turn.label_end] = LABEL
+        chapters.update(base + bisect_left(tokens.starts, chapter.start) for chapter in chapters_of(document))
+        for start, end in (*document.layout.skipped, *boilerplate(document.text)):
+            is_skipped[base + bisect_right(tokens.ends, start) : base + bisect_left(tokens.starts, end)] = True
+        for turn in lines.turns if document.layout.turns is None else stated_turns(document.layout.turns, tokens):
+            if turn.addressee >= 0:
+                addressees[base + turn.first] = base + turn.addressee
+            voice[base + turn.label : base + turn.label_end] = Voice.LABEL
             speeches.append((base + turn.first, base + turn.last, base + turn.label_end - 1))
-        speeches += [(base + a, base + b, -1) for a, b in find_quotations(document.text, tokens, lines.paragraphs)]
+        quotations = find_quotations(document.text, tokens, lines.paragraphs)
+        speeches += [(base + a, base + b, -1) for a, b in quotations]
+        inner += [(base + a, base + b) for a, b in inner_quotations(document.text, tokens, quotations)]
         if document.title:
             title = {word.lower() for word in tokenizer(document.title).words if word[0].isupper()}
             in_title[base : base + len(tokens.words)] = [word.lower() in title for word in tokens.words]
-    speeches.sort(key=lambda row: (row[0], -row[2]))
+    speeches = sorted((row for row in speeches if not is_skipped[row[0]]), key=lambda row: (row[0], -row[2]))
     speech = np.full(size, -1, np.int32)
     for number, (first, last, label) in enumerate(speeches):
         speech[first : last + 1] = number
-        voice[first : last + 1] = QUOTED if label < 0 else TURN
+        voice[first : last + 1] = Voice.QUOTED if label < 0 else Voice.TURN
         if label < 0:
-            voice[first], voice[last] = OPENING, CLOSING
+            voice[first], voice[last] = Voice.OPENING, Voice.CLOSING
     words = chain.from_iterable(tokens.words for tokens in tokenised)
     numbers: dict[str, int] = defaultdict(count().__next__)
     spelling = np.fromiter(map(numbers.__getitem__, words), np.int32, size)
     starts = np.fromiter(chain.from_iterable(tokens.starts for tokens in tokenised), np.int32, size)
     ends = np.fromiter(chain.from_iterable(tokens.ends for tokens in tokenised), np.int32, size)
     gap = (starts > np.roll(ends, 1)).astype(np.int8)
-    gap[broken], gap[paragraphs] = LINE, PARAGRAPH
+    gap[broken], gap[paragraphs] = Gap.LINE, Gap.PARAGRAPH
     sentence_bounds = np.array([*sentences, size])
     return Columns(
         # One string for each spelling, in place of one for each token.
@@ -99,6 +136,10 @@ def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns
         in_title,
         np.array(speeches, np.int32).reshape(-1, 3),
         speech,
+        np.array([addressees.get(first, -1) if label >= 0 else -1 for first, _, label in speeches], int),
+        np.array(inner, int).reshape(-1, 2),
+        np.array(sorted(chapters)),
+        is_skipped,
     )
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyco.core.columns import Columns
-from polyco.core.vocabulary import PARTICLE, PLAIN, STOP, TITLE, Spellings
+from polyco.core.vocabulary import Spellings, WordClass
 from polyco.hints import Person
 from polyco.model.features import code
 from polyco.text.english import FEMALE, GENERATIONS, MALE, NUMERALS, TITLES, UNKNOWN
@@ -52,11 +52,11 @@ def read_forms(
         spelling = columns.spelling[np.maximum(heads - step, 0)]
         word_class = spellings.word_class[spelling]
         is_part = spellings.is_namelike[spelling] & (spellings.is_capital[spelling] | ~head_is_capital)
-        is_part = is_part & (word_class == PLAIN) | (word_class == PARTICLE)
+        is_part = is_part & (word_class == WordClass.PLAIN) | (word_class == WordClass.PARTICLE)
         # The marks around a nickname count only between two parts of the name.
-        is_going &= (heads - step >= firsts) & (is_part | (word_class == STOP))
+        is_going &= (heads - step >= firsts) & (is_part | (word_class == WordClass.STOP))
         starts = np.where(is_going & is_part, heads - step, starts)
-    has_title = (starts > firsts) & (spellings.word_class[columns.spelling[starts - 1]] == TITLE)
+    has_title = (starts > firsts) & (spellings.word_class[columns.spelling[starts - 1]] == WordClass.TITLE)
     female = spellings.female[columns.spelling[starts]]
     words, found = columns.words, []
     for start, head, last, titled, usage in zip(*(x.tolist() for x in (starts, heads, lasts, has_title, female))):

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyco.core.columns import LINE, Columns
-from polyco.core.vocabulary import PLAIN, Spellings
+from polyco.core.columns import Columns, Gap
+from polyco.core.vocabulary import Spellings, WordClass
 from polyco.hints import GREETINGS, Person, by_words
 from polyco.text.english import FEMALE, MALE
 from polyco.text.tokens import Tokenizer
@@ -45,8 +45,8 @@ class HintFinder:
         found, words, position = Hinted({}, {}, [], {}), columns.words, 0
         if not self._people:
             return found
-        is_part = (spellings.is_capital & (spellings.word_class == PLAIN))[columns.spelling]
-        goes_on = is_part & (columns.gap < LINE)
+        is_part = (spellings.is_capital & (spellings.word_class == WordClass.PLAIN))[columns.spelling]
+        goes_on = is_part & (columns.gap < Gap.LINE)
         opens = np.array([word in self._first_words for word in columns.spellings])[columns.spelling]
         for start in np.flatnonzero(opens).tolist():
             first, stop = columns.sentence_bounds[columns.sentence[start] :][:2]

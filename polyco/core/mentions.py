@@ -4,15 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyco.core.columns import Columns
+from polyco.core.columns import Columns, Voice
 from polyco.core.encoders import blocks
 from polyco.core.hinted import Hinted
-from polyco.core.network import NAME, PRONOUN, ROLES, Network, room_around, softmax
-from polyco.core.nodes import Spans
+from polyco.core.network import ROLES, Kind, Network, room_around, softmax
+from polyco.core.nodes import Grammar, Spans
 from polyco.core.parts import Contexts, Trained
-from polyco.core.vocabulary import PLAIN, Spellings
+from polyco.core.vocabulary import Spellings, WordClass
 from polyco.hints import GREETINGS
-from polyco.model.features import code
 
 # The probability at which a word heads a mention. Chosen on the development splits.
 THRESHOLD = 0.55
@@ -20,17 +19,15 @@ THRESHOLD = 0.55
 _DOUBTFUL = 0.03
 # The weight of a name's other uses against the one in hand, approached as they grow many.
 _POOLING = 0.65
-# A name that follows one of these so often is a house or a town. Chosen on the labelled novels.
-_BEFORE_A_PLACE = [code(word) for word in ("at", "in", "into")]
-_LEAST_PLACED, _PLACED_SHARE = 4, 0.25
+# A word is no name if so many of its uses, and this share, are below this probability. Chosen on labelled novels.
+_LEAST_DENIALS, _DENIED_SHARE, _DENIED = 4, 0.3, 0.3
 
 
 class Found(NamedTuple):
     """A row for each mention. `readings` goes on with a row for each speech."""
 
     spans: Spans
-    agreement: np.ndarray
-    role: np.ndarray
+    grammar: Grammar
     readings: np.ndarray
 
 
@@ -45,9 +42,10 @@ def find_mentions(
     network = trained.network
     words = network.words(spellings.vectors, spellings.features)
     word_class, is_capital = spellings.word_class[columns.spelling], spellings.is_capital[columns.spelling]
-    could_be_name = is_capital & (word_class == PLAIN)
+    could_be_name = is_capital & (word_class == WordClass.PLAIN)
     least = np.where(could_be_name, _DOUBTFUL, THRESHOLD)
     least[list(hinted.people)], least[hinted.barred] = -1, 2
+    least[columns.is_skipped] = 2
     chances = np.zeros(len(columns.words), np.float32)
     speeches = np.zeros((len(columns.speeches), network.weights["mention"].shape[1]), np.float32)
     found = []
@@ -60,7 +58,7 @@ def find_mentions(
         kinds, agreement = network.heads(states, style)
         chances[start:end] = 1 - softmax(kinds)[:, 0]
         heads = np.flatnonzero(chances[start:end] > least[start:end])
-        kind = np.where(word_class[heads + start] < PLAIN, PRONOUN, kinds[heads, 1:].argmax(axis=1) + 1)
+        kind = np.where(word_class[heads + start] < WordClass.PLAIN, Kind.PRONOUN, kinds[heads, 1:].argmax(axis=1) + 1)
         tokens = _reach(network, states, heads, kind, room_around(columns, heads + start), style)
         role = network.dense("roles", states[heads]).argmax(axis=1)
         readings = network.mentions(inputs, states, tokens)
@@ -71,14 +69,14 @@ def find_mentions(
     tokens, kind, agreement, role, readings = map(np.concatenate, zip(*found))
     head, first, last = tokens.T
     is_kept = _pooled(columns, spellings, chances, could_be_name, head) > THRESHOLD
-    is_kept |= (kind != NAME) & (chances[head] > THRESHOLD)
-    _join_split_names(Spans(head, first, last, kind), is_kept, chances, could_be_name)
+    is_kept |= (kind != Kind.NAME) & (chances[head] > THRESHOLD)
+    join_split_names(Spans(head, first, last, kind), is_kept, chances, could_be_name)
     for row, token in zip(np.searchsorted(head, list(hinted.people)).tolist(), hinted.people):
         start = hinted.firsts[token]
         is_greeted = columns.words[start - 1].lower() in GREETINGS or start == token and could_be_name[start - 1]
-        is_kept[row], kind[row], first[row] = True, NAME, start if is_greeted else min(first[row], start)
-    spans = _uncrossed(Spans(head[is_kept], first[is_kept], last[is_kept], kind[is_kept]))
-    return Found(spans, agreement[is_kept], role[is_kept], np.concatenate([readings[is_kept], speeches]))
+        is_kept[row], kind[row], first[row] = True, Kind.NAME, start if is_greeted else min(first[row], start)
+    spans = uncrossed(Spans(head[is_kept], first[is_kept], last[is_kept], kind[is_kept]))
+    return Found(spans, Grammar(role[is_kept], agreement[is_kept]), np.concatenate([readings[is_kept], speeches]))
 
 
 def _reach(
@@ -91,7 +89,7 @@ def _reach(
 ) -> np.ndarray:
     """Each mention's head, first and last token."""
     tokens = np.repeat(heads[:, None], 3, axis=1)
-    wide = np.flatnonzero(kind != PRONOUN)
+    wide = np.flatnonzero(kind != Kind.PRONOUN)
     for column, side, sign in ((1, "left", -1), (2, "right", 1)):
         scores = network.edges(states, heads[wide], room[side][wide], styles[heads[wide]], side)
         tokens[wide, column] += sign * scores.argmax(axis=1)
@@ -109,16 +107,18 @@ def _pooled(
     weight = (_POOLING * (counts - 1) / counts)[word]
     pooled = chances.copy()
     pooled[uses] = (1 - weight) * chances[uses] + weight * (np.bincount(word, chances[uses]) / counts)[word]
-    is_after = np.isin(spellings.lower[columns.spelling[uses - 1]], _BEFORE_A_PLACE)
-    placed = np.bincount(word, is_after)
-    pooled[uses[(placed >= np.maximum(_LEAST_PLACED, _PLACED_SHARE * counts))[word]]] = 0
+    # One sure use as a person, as in "Ashby smiled in the sun", does not outweigh many sure uses as none.
+    # A capital that opens a sentence shows nothing, so "Will you" does not count against Will.
+    is_inside = (columns.sentence[uses - 1] == columns.sentence[uses]) & (columns.voice[uses - 1] != Voice.OPENING)
+    denials = np.bincount(word, (chances[uses] < _DENIED) & is_inside & (uses > 0))
+    pooled[uses[(denials >= np.maximum(_LEAST_DENIALS, _DENIED_SHARE * counts))[word]]] = 0
     return pooled[heads]
 
 
-def _join_split_names(spans: Spans, is_kept: np.ndarray, chances: np.ndarray, could_be_name: np.ndarray) -> None:
+def join_split_names(spans: Spans, is_kept: np.ndarray, chances: np.ndarray, could_be_name: np.ndarray) -> None:
     """Two words of one name, as in "Henry Cole Sr.", can both seem to head it. The likelier one takes all of it."""
     head, first, last, kind = spans
-    names = np.flatnonzero(is_kept & (kind == NAME))
+    names = np.flatnonzero(is_kept & (kind == Kind.NAME))
     a, b = names[:-1], names[1:]
     is_split = (head[b] == head[a] + 1) & could_be_name[head[a]] & ((first[b] <= head[a]) | (last[a] >= head[b]))
     for one, two in zip(a[is_split].tolist(), b[is_split].tolist()):
@@ -126,7 +126,7 @@ def _join_split_names(spans: Spans, is_kept: np.ndarray, chances: np.ndarray, co
         is_kept[one if chances[head[one]] <= chances[head[two]] or not is_kept[one] else two] = False
 
 
-def _uncrossed(spans: Spans) -> Spans:
+def uncrossed(spans: Spans) -> Spans:
     """Edges are predicted one by one, but mentions must nest, and no two may be the same span."""
     head, first, last = spans.head, spans.first.copy(), spans.last.copy()
     while True:

@@ -1,80 +1,40 @@
 """The layers around the encoder. One definition runs on NumPy for tagging and on PyTorch for training."""
 
 from collections.abc import Mapping
-from typing import Any
+from enum import IntEnum
 
 import numpy as np
 
-from polyco.core.columns import Columns
+from polyco.core.columns import Columns, Gap, Voice
+from polyco.core.layers import Array, Layers
 
-Array = Any
 KINDS = ("", "name", "common", "pronoun")
-NAME, COMMON, PRONOUN = 1, 2, 3
 # What the first few dependency labels of the side task mean to users.
 ROLES = ("object", "subject", "subject", "possessor")
 # Rows of the table of token features: the gap before the token, its voice, and whether the title has the word.
-TOKEN_FEATURES = 4 * 6 * 2
+TOKEN_FEATURES = len(Gap) * len(Voice) * 2
 # How far a mention can reach from its head. These cover 99% of LitBank's and GUM's people.
 LEFT_REACH, RIGHT_REACH = 10, 24
 _EXCLUDED = -1e4
-# BLAS adds up leftover rows in another order, which would let a result depend on the rest of its batch.
-_ROW_BLOCK = 32
-_ZEROS = np.zeros(2048, np.float32)
 
 
-class Network:
-    """Training overrides the first six methods, and nothing else."""
+class Kind(IntEnum):
+    """What a word is the head of. KINDS has the names that users see."""
 
-    def __init__(self, weights: Mapping[str, Array]) -> None:
-        self.weights = weights
+    NOTHING = 0
+    NAME = 1
+    COMMON = 2
+    PRONOUN = 3
 
-    def array(self, values: np.ndarray) -> Array:
-        return values
 
-    def take(self, table: Array, rows: np.ndarray) -> Array:
-        return table.take(rows, axis=0)
-
-    def bag(self, name: str, rows: np.ndarray) -> Array:
-        """For each row of `rows`, the sum of those rows of a table."""
-        table = self.weights[name]
-        total = table.take(rows[:, 0], axis=0)
-        for column in rows.T[1:]:
-            total += table.take(column, axis=0)
-        return total
-
-    def dense(self, name: str, inputs: Array) -> Array:
-        weights, count = self.weights[name], len(inputs)
-        whole = count - count % _ROW_BLOCK
-        outputs = np.empty((whole + _ROW_BLOCK, weights.shape[1]), np.float32)
-        rest = np.zeros((_ROW_BLOCK, len(weights)), np.float32)
-        rest[: count - whole] = inputs[whole:]
-        np.matmul(inputs[:whole], weights, out=outputs[:whole])
-        np.matmul(rest, weights, out=outputs[whole:])
-        return outputs[:count]
-
-    def activate(self, values: Array) -> Array:
-        # Against an array, since NumPy takes three times as long against a number.
-        flat = values.reshape(-1)
-        whole = len(flat) - len(flat) % len(_ZEROS)
-        for part in (flat[:whole].reshape(-1, len(_ZEROS)), flat[whole:]):
-            np.maximum(part, _ZEROS[: part.shape[-1]], out=part)
-        return flat.reshape(values.shape)
-
-    def dots(self, rows: Array, others: Array) -> Array:
-        return np.einsum("...k,...k->...", rows, others)
-
-    def layer(self, name: str, inputs: Array) -> Array:
-        outputs = self.dense(name, inputs)
-        outputs += self.weights[f"{name}.bias"]
-        return outputs
-
+class Network(Layers):
     def words(self, vectors: np.ndarray, features: np.ndarray) -> Array:
         """A vector for each spelling."""
         return self.dense("vectors", self.array(vectors)) + self.bag("spelling", features)
 
     def inputs(self, words: Array, columns: Columns, tokens: slice, contexts: Array = None) -> Array:
         """The encoder's input for some tokens. `contexts` are a transformer's vectors for them."""
-        setting = (columns.gap[tokens] * 6 + columns.voice[tokens]) * 2 + columns.in_title[tokens]
+        setting = (columns.gap[tokens] * len(Voice) + columns.voice[tokens]) * 2 + columns.in_title[tokens]
         inputs = self.take(words, columns.spelling[tokens]) + self.take(self.weights["setting"], setting)
         return inputs if contexts is None else inputs + self.layer("context", contexts)
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyco.core.nodes import CLASSES, NAMED, OTHER, QUOTATION, Nodes
-from polyco.core.vocabulary import AND, COMMA
+from polyco.core.nodes import CLASSES, NodeClass, Nodes
+from polyco.core.vocabulary import WordClass
 
 # Candidates are the latest nodes, then the latest names, speeches and narrated mentions from before those.
 _RECENT, _NAMES, _SPEECHES, _NARRATED = 36, 10, 3, 5
@@ -65,13 +65,13 @@ def far_candidates(nodes: Nodes) -> np.ndarray:
         return np.append(-1, among).take(np.searchsorted(among, edge)[:, None] - np.arange(count), mode="clip")
 
     # However far back: the same head word, or for a pronoun, the same class in the same kind of voice.
-    key = np.where(nodes.node_class < OTHER, nodes.node_class * 2 + (nodes.speech >= 0), nodes.word)
+    key = np.where(nodes.node_class < NodeClass.OTHER, nodes.node_class * 2 + (nodes.speech >= 0), nodes.word)
     order = np.argsort(key, kind="stable")
     same = np.full(len(nodes) + 1, -1)
     same[order[1:]] = np.where(key[order[1:]] == key[order[:-1]], order[:-1], -1)
     far = [
-        latest(nodes.node_class == NAMED, _NAMES),
-        latest(nodes.node_class >= QUOTATION, _SPEECHES),
+        latest(nodes.is_name, _NAMES),
+        latest(nodes.is_speech, _SPEECHES),
         latest(nodes.speech < 0, _NARRATED),
         np.stack([same[:-1], same[same[:-1]]], axis=1),
     ]
@@ -112,7 +112,7 @@ def rough_features(nodes: Nodes, pairs: Pairs) -> np.ndarray:
 
 def _voices(nodes: Nodes, i: np.ndarray, j: np.ndarray) -> np.ndarray:
     mine, its = nodes.speech[i], nodes.speech[j]
-    both = np.where(mine == its, 1 + (nodes.node_class[j] >= QUOTATION), 4 + np.minimum(np.abs(mine - its), 4))
+    both = np.where(mine == its, 1 + nodes.is_speech[j], 4 + np.minimum(np.abs(mine - its), 4))
     return np.where(mine < 0, 4 * (its >= 0), np.where(its < 0, 3, both))
 
 
@@ -132,8 +132,8 @@ def pair_features(nodes: Nodes, pairs: Pairs) -> np.ndarray:
         (first[0] <= first[1]) & (last[1] <= last[0]),
         (first[1] <= first[0]) & (last[0] <= last[1]),
         gap == 1,
-        (gap == 2) & (between == COMMA),
-        (gap == 2) & (between == AND),
+        (gap == 2) & (between == WordClass.COMMA),
+        (gap == 2) & (between == WordClass.AND),
     ]
     values = [
         _bucket(i - j, _STEP_TABLE),
@@ -142,11 +142,11 @@ def pair_features(nodes: Nodes, pairs: Pairs) -> np.ndarray:
         np.clip(nodes.paragraph[i] - nodes.paragraph[j], 0, 5),
         _voices(nodes, i, j),
         wording,
-        names * ((node_class[0] == NAMED) & (node_class[1] == NAMED)),
+        names * ((node_class[0] == NodeClass.NAMED) & (node_class[1] == NodeClass.NAMED)),
         np.select(joins, [1, 2, 3, 4, 5]),
         *(
             np.minimum(nodes.seen[i - 1, which] - nodes.seen[j, which], most)
-            for which, most in ((node_class[1], 3), (node_class[0], 2), (NAMED, 3))
+            for which, most in ((node_class[1], 3), (node_class[0], 2), (NodeClass.NAMED, 3))
         ),
     ]
     return (np.stack(values) + OFFSETS[:-1, None]).T

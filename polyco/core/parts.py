@@ -5,17 +5,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyco.core.columns import Columns
+from polyco.core import pairs, vocabulary
+from polyco.core.arranging import NODE_FEATURES
+from polyco.core.columns import Columns, Gap, Voice
 from polyco.core.encoders import Recurrent
 from polyco.core.network import Network
+from polyco.core.nodes import NodeClass
 from polyco.core.transformer import Adapters
-from polyco.core.vocabulary import FEATURES, Vocabulary
+from polyco.core.vocabulary import Vocabulary
 from polyco.model.bundle import Bundle, Part
+from polyco.model.features import code
 from polyco.text.lexicon import Lexicon
 from polyco.text.surface_forms import Aliases
 from polyco.text.tokens import Tokenizer
 
 Contexts = Callable[[Columns, int, int], np.ndarray]
+# A code for what the rows of the network's tables mean. Weights are stored with theirs, but for those of versions 2
+# and 3, which all have the first.
+LAYOUT = code(
+    repr([vocabulary.FEATURES, NODE_FEATURES, pairs.FEATURES, *(list(x.__members__) for x in (Gap, Voice, NodeClass))])
+)
+_FIRST_LAYOUT = 40073408
 
 
 class Shared:
@@ -37,13 +47,12 @@ class Trained:
     shortlist: int
     transformer: dict | None
     adapters: Adapters
-    calibration: dict[str, list[float]]
 
     @classmethod
     def of(cls, part: Part) -> "Trained":
+        if part.get("layout", _FIRST_LAYOUT) != LAYOUT:
+            raise ValueError("its weights are for other features than this polyco computes")
         weights = {name: part[name].astype(np.float32) for name in part["weights"]}
-        if len(weights["spelling"]) != sum(FEATURES.values()):
-            raise ValueError("its table of spellings has the wrong length")
         graph = Recurrent(part["graph"].tobytes())
         adapters = {name: (part[f"{name}.down"], part[f"{name}.up"]) for name in part.get("adapters", ())}
-        return cls(Network(weights), graph, part["shortlist"], part["transformer"], adapters, part["calibration"])
+        return cls(Network(weights), graph, part["shortlist"], part["transformer"], adapters)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from polyco.core.columns import Columns
 from polyco.core.network import softmax
 from polyco.core.nodes import Nodes
 from polyco.core.pairs import candidates, far_candidates, pair_features, rough_features, shortlist
@@ -16,12 +17,24 @@ _NEGLIGIBLE = 0.004
 
 
 class Ranked(NamedTuple):
-    """Node i's antecedents are `earlier[bounds[i] : bounds[i + 1]]`. `nobody` is its probability of having none."""
+    """The links that matter, in order of the later node."""
 
-    bounds: list[int]
-    earlier: list[int]
-    chances: list[float]
-    nobody: list[float]
+    # (links,) A node, an antecedent, and the probability.
+    later: np.ndarray
+    earlier: np.ndarray
+    chance: np.ndarray
+    # (nodes,) The probability of having no antecedent.
+    nobody: np.ndarray
+
+
+class Reading(NamedTuple):
+    """What the network makes of a batch, before the linker."""
+
+    columns: Columns
+    nodes: Nodes
+    ranked: Ranked
+    # Each node's vectors for the ranker, kept only for explanations.
+    vectors: dict[str, np.ndarray]
 
 
 def rank(trained: Trained, nodes: Nodes, vectors: dict[str, np.ndarray]) -> Ranked:
@@ -40,5 +53,4 @@ def rank(trained: Trained, nodes: Nodes, vectors: dict[str, np.ndarray]) -> Rank
         chances = table[places]
         matters = chances > _NEGLIGIBLE
         parts.append((pairs.later[matters], pairs.earlier[matters], chances[matters], table[:, -1]))
-    later, *rest = map(np.concatenate, zip(*parts))
-    return Ranked(np.searchsorted(later, np.arange(len(nodes) + 1)).tolist(), *(x.tolist() for x in rest))
+    return Ranked(*map(np.concatenate, zip(*parts)))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from polyco.core.chains import Chains
 from polyco.core.network import Network
 from polyco.core.nodes import Nodes
+from polyco.core.options import NOBODY
 from polyco.core.pairs import FEATURES, OFFSETS, Pairs, pair_features
 from polyco.core.ranker import Ranked
 from polyco.core.results import Results
@@ -17,21 +17,21 @@ _VALUES = [value for values in FEATURES.values() for value in values]
 
 class Reasons:
     def __init__(
-        self, network: Network, vectors: dict[str, np.ndarray], nodes: Nodes, ranked: Ranked, chains: Chains
+        self, network: Network, vectors: dict[str, np.ndarray], nodes: Nodes, ranked: Ranked, results: Results
     ) -> None:
-        self._network, self._vectors, self._nodes, self._ranked, self._chains = network, vectors, nodes, ranked, chains
+        self._network, self._vectors, self._nodes, self._results = network, vectors, nodes, results
+        self._bounds = np.searchsorted(ranked.later, np.arange(len(nodes) + 1)).tolist()
+        self._earlier, self._chances, self._nobody = (column.tolist() for column in ranked[1:])
 
-    def candidates(self, node: int, results: Results) -> tuple[Candidate, ...]:
-        weights, merged = self._chains.options[node], self._chains.merged
-        total = sum(weights.values())
-        winner, *losers = sorted(weights, key=lambda entity: -weights[entity])
+    def candidates(self, node: int, options: dict[int, float]) -> tuple[Candidate, ...]:
+        winner = next(iter(options))
         return tuple(
             Candidate(
-                None if entity < 0 else results.name(merged.get(entity, entity)),
-                round(weights[entity] / total, 3),
-                self._lead(node, winner, entity, np.log(weights[winner] / weights[entity])) if entity in losers else (),
+                None if entity == NOBODY else self._results.name(entity),
+                round(chance, 3),
+                () if entity == winner else self._lead(node, winner, entity, np.log(options[winner] / chance)),
             )
-            for entity in (winner, *losers)
+            for entity, chance in options.items()
         )
 
     def _lead(self, node: int, winner: int, loser: int, lead: float) -> tuple[tuple[str, float], ...]:
@@ -55,10 +55,10 @@ class Reasons:
 
     def _support(self, node: int, entity: int) -> tuple[int | None, float]:
         """The entity's likeliest mention, and the ranker's probability for all of them."""
-        bounds, earlier, chances, nobody = self._ranked
-        if entity < 0:
-            return None, nobody[node]
-        own = [x for x in range(bounds[node], bounds[node + 1]) if self._chains.entity[earlier[x]] == entity]
+        if entity == NOBODY:
+            return None, self._nobody[node]
+        earlier, chances = self._earlier, self._chances
+        own = [x for x in range(*self._bounds[node : node + 2]) if self._results.entity[earlier[x]] == entity]
         return earlier[max(own, key=chances.__getitem__)] if own else None, sum(chances[x] for x in own)
 
 

@@ -1,6 +1,7 @@
 """What the core knows of each spelling before it reads the text around it."""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,14 +29,30 @@ FEATURES = {
 _HASHED = ("suffix3", "prefix3", "shape")
 _OFFSETS = np.cumsum([0, *FEATURES.values()])[:-1]
 
-# Classes of words. The pronouns come first, in the order of the classes of mentions.
-HE, SHE, ME, YOU, WE, THEY, PLAIN, TITLE, PARTICLE, COMMA, STOP, AND = range(12)
+
+class WordClass(IntEnum):
+    """The personal pronouns come first, with the numbers that NodeClass gives them."""
+
+    HE = 0
+    SHE = 1
+    ME = 2
+    YOU = 3
+    WE = 4
+    THEY = 5
+    PLAIN = 6
+    TITLE = 7
+    PARTICLE = 8
+    COMMA = 9
+    STOP = 10
+    AND = 11
+
+
 _CLASSES = (
-    dict.fromkeys(TITLES, TITLE)
-    | dict.fromkeys(PARTICLES, PARTICLE)
-    | dict.fromkeys((",", "--", "("), COMMA)
-    | dict.fromkeys(("", "!", "?", '"', "'", ";", ":"), STOP)
-    | dict.fromkeys(words("and or &"), AND)
+    dict.fromkeys(TITLES, WordClass.TITLE)
+    | dict.fromkeys(PARTICLES, WordClass.PARTICLE)
+    | dict.fromkeys((",", "--", "("), WordClass.COMMA)
+    | dict.fromkeys(("", "!", "?", '"', "'", ";", ":"), WordClass.STOP)
+    | dict.fromkeys(words("and or &"), WordClass.AND)
     | {word: ("he", "she", "I", "you", "we", "they").index(name) for word, name in PRONOUN_CLASSES.items()}
 )
 
@@ -80,4 +97,4 @@ class Vocabulary:
 
 @lru_cache(maxsize=100_000)
 def _word_class(word: str) -> int:
-    return _CLASSES.get(word.lower().rstrip("."), PLAIN)
+    return _CLASSES.get(word.lower().rstrip("."), WordClass.PLAIN)

@@ -15,7 +15,8 @@ from polyco.atomic import atomic_file
 from polyco.errors import ModelError
 
 # Older bundles are read as they are. Version 1 has no learned core, and runs `tuned`; version 2 has no adapters.
-FORMAT_VERSION = 3
+# Versions 2 and 3 have no linker, and borrow the bundled one.
+FORMAT_VERSION = 4
 MANIFEST = "manifest.json"
 DEFAULT_BUNDLE = Path(__file__).parent / "default"
 

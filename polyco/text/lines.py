@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from polyco import document
 from polyco.text.tokens import Tokens
 
 # Hard-wrapped prose has lines between these lengths. Project Gutenberg wraps at 60 to 75, and mail at 72 to 80.
@@ -14,6 +16,12 @@ _LABEL = re.compile(
     r"""[ \t>*-]* (?:[\[(]?\d[\d:.]+[\])]?[ \t]+)?                # a bullet, a time
     ( [^\W\d_][\w.'’-]{0,30} (?:[ ][\w.'’-]{1,30}){0,4} )
     (?:[ ]?[(\[][^()\[\]\n]{1,40}[)\]])? \** [ ]?:\** (?=\s)      # (laughing), [00:12]""",
+    re.VERBOSE,
+)
+# Meeting software gives a name and a time a line of their own: "Dara Quill  0:03".
+_TIMED_LABEL = re.compile(
+    r"""( [^\W\d_][\w.'’-]{0,30} (?:,?[ ][\w.'’-]{1,30}){0,4}? )
+    [ \t]+ [\[(]? \d+(?::\d\d){1,2} (?:[ ][AP]M)? [\])]? :? [ \t]* (?=[\r\n])""",
     re.VERBOSE,
 )
 _STOPS = ".?!:\"'”’"
@@ -28,6 +36,8 @@ class Turn(NamedTuple):
     label_end: int
     first: int
     last: int
+    # The last token of the addressee's name, if the file states one.
+    addressee: int = -1
 
 
 class Lines(NamedTuple):
@@ -54,7 +64,8 @@ def read_lines(text: str, tokens: Tokens) -> Lines:
         elif not (is_full or _goes_on(previous, line[0])) and token < count:
             broken.append(token)
         if ":" in line[0] and (token in paragraphs or has_stopped or not is_full):
-            label = _LABEL.match(text, line.start(), line.end() + 1)
+            label = _TIMED_LABEL.match(text, line.start(), line.end() + 1) if line[0][:1].isupper() else None
+            label = label or _LABEL.match(text, line.start(), line.end() + 1)
             if label and _is_label(label[1].split()):
                 offsets = (*label.span(1), label.end())
                 labels.append([bisect_left(tokens.starts, offset) for offset in offsets] + [token])
@@ -68,6 +79,18 @@ def read_lines(text: str, tokens: Tokens) -> Lines:
             end = following if following - first < _LONGEST_TURN else ordered[bisect_right(ordered, first)]
             turns.append(Turn(start, label_end, first, end - 1))
     return Lines(ordered, broken, turns)
+
+
+def stated_turns(turns: Iterable[document.Turn], tokens: Tokens) -> Iterator[Turn]:
+    """The turns that a reader found in a file, as tokens."""
+
+    def within(start: int, end: int) -> tuple[int, int]:
+        return bisect_right(tokens.ends, start), bisect_left(tokens.starts, end)
+
+    for turn in turns:
+        (label, label_end), (first, end) = within(*turn.speaker), within(turn.start, turn.end)
+        if label < label_end and first < end:
+            yield Turn(label, label_end, first, end - 1, within(*turn.addressee)[1] - 1 if turn.addressee else -1)
 
 
 def _goes_on(previous: str, line: str) -> bool:

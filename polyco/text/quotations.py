@@ -37,6 +37,15 @@ def find_quotations(text: str, tokens: Tokens, paragraphs: Sequence[int]) -> lis
     return found
 
 
+def inner_quotations(text: str, tokens: Tokens, outer: Sequence[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """The closed quotations, in the other kind of mark, that lie directly within the outermost ones."""
+    for first, last in outer:
+        other, own = "'" if tokens.words[first] == '"' else '"', tokens.words[first:last]
+        if own.count(other) > 1:
+            marks = [i for i, word in enumerate(own, first) if word == other]
+            yield from ((a, b) for a, b in _pairs(text, tokens, marks, first + 1, last) if b is not None)
+
+
 def _pairs(text: str, tokens: Tokens, marks: list[int], first: int, end: int) -> Iterator[tuple[int, int | None]]:
     opened: int | None = None
     # In "‘the boys’ dinner is cold,’ she said" the first closing mark is an apostrophe, since a surer one follows.

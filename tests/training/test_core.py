@@ -49,7 +49,7 @@ def test_a_new_model_learns_its_text_and_tags_it_without_pytorch(chains):
     model = Model(SMALL)
     with patch.object(sources, "DRAW_CHARACTERS", 100):
         fit.fit(model, MODELS.shared, [sources.Source([STORY], 1)], fit.Schedule(120, 2e-2))
-    (result,) = Core(MODELS.shared, Trained.of(to_part(model, None))).run([STORY.document])
+    (result,) = Core(MODELS.shared, Trained.of(to_part(model, None)), MODELS.linker).run([STORY.document])
     assert chains(result) == [["Ida Brook", "her"], ["Tom Reed", "He", "his"]]
 
 
@@ -103,7 +103,7 @@ def test_swapping_keeps_the_marks_on_their_words():
 
 
 def test_a_key_overrules_the_teacher():
-    teacher = Core(MODELS.shared, MODELS.bundle.load("fast", Trained.of), explain=True)
+    teacher = Core(MODELS.shared, MODELS.bundle.load("fast", Trained.of), MODELS.linker)
     text = "Tom Reed met Paul Iven. He smiled."
     for name in ("Tom Reed", "Paul Iven"):
         marks = label(teacher, labelled(text, (name, "name", 7), ("He", "pronoun", 7))).marks

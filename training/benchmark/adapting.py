@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from polyco.core.linker.linking import Linker
 from polyco.core.parts import Trained
 from polyco.document import Document
 from polyco.formats.tabular.json_lines import stored_entities, stored_quotes
@@ -30,13 +31,14 @@ def measure(workspace: Workspace) -> str:
     fit(model, models.shared, sources, schedule._replace(steps=_STEPS))
     texts = [_with_people(from_row(row, row["id"], "")) for row in rows(workspace, "litbank-train")[:_TEXTS]]
 
-    def scores(part: Part) -> list[float]:
-        models.trained["fast"] = Trained.of(part)
-        found = on_people(Tagger(Settings("fast"), models), keys)
+    def scores(fast: Part, linker: Part | None = None) -> list[float]:
+        tried = Models(workspace.out)
+        tried.trained["fast"], tried.linker = Trained.of(fast), Linker.of(linker) if linker else models.linker
+        found = on_people(Tagger(Settings("fast"), tried), keys)
         return [found.conll, found.speaker]
 
     parts = {f"{_STEPS:,} steps without fiction": to_part(model, None), "the bundled one": workspace.part("fast")}
-    lines = [[name, *scores(x), *scores(adapted(x, models.shared, texts))] for name, x in parts.items()]
+    lines = [[name, *scores(x), *scores(**adapted(models, x, texts))] for name, x in parts.items()]
     return table(
         [f"litbank-dev, adapted on {_TEXTS} LitBank texts", "CoNLL", "Speakers", "CoNLL after", "Speakers after"], lines
     )

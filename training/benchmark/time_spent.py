@@ -24,7 +24,7 @@ _STAGES = {
     "mentions": (pipeline, "find_mentions"),
     "cast": (pipeline, "arrange"),
     "ranker": (pipeline, "rank"),
-    "chains": (pipeline, "gather"),
+    "linker": (pipeline, "link"),
     "objects": (results.Results, "documents"),
     "JSON": (json_lines, "write"),
 }

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from polyco.core.network import COMMON, KINDS, NAME, room_around
+from polyco.core.network import KINDS, Kind, room_around
 from polyco.model.bundle import Part
 from training.core.batches import MASKED, Batch
 from training.core.export import from_part
@@ -39,7 +39,7 @@ class Anchored(Model):
 
     def forward(self, batch: Batch, contexts: Tensor | None = None) -> dict[str, Tensor]:
         bias = self.weights["head.out.bias"]
-        margin = torch.eye(len(bias))[NAME] * _NAME_MARGIN * bool(batch.choices)
+        margin = torch.eye(len(bias))[Kind.NAME] * _NAME_MARGIN * bool(batch.choices)
         self._network.weights = self.weights | {"head.out.bias": bias - margin}
         if batch.choices:
             return super().forward(batch, contexts)
@@ -61,7 +61,7 @@ class Anchored(Model):
             "states": drift @ (is_read + _OTHER_STATES) / states.shape[1] ** 0.5,
             "edge": torch.zeros(()),
         }
-        heads = (wanted[:, NAME] + wanted[:, COMMON] > _LIKELY).nonzero()[:, 0].numpy()
+        heads = (wanted[:, Kind.NAME] + wanted[:, Kind.COMMON] > _LIKELY).nonzero()[:, 0].numpy()
         for side, room in room_around(batch.columns, heads).items():
             old = before._network.edges(old_states, heads, room, batch.styles[heads], side)
             new = self._network.edges(states, heads, room, batch.styles[heads], side)

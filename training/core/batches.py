@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from polyco.core.arranging import arrange
 from polyco.core.columns import Columns, document_ranges, read_columns
-from polyco.core.network import KINDS, NAME
-from polyco.core.nodes import Spans, arrange
+from polyco.core.network import KINDS, Kind
+from polyco.core.nodes import Spans
 from polyco.core.parts import Shared
 from polyco.core.vocabulary import Spellings
 from polyco.text.english import PRONOUN_CLASSES
@@ -55,7 +56,7 @@ def make_batch(items: Sequence[Labelled], shared: Shared) -> Batch:
     spans = Spans(head, first, last, kind)
     choices = None
     if len(head):
-        nodes = arrange(columns, spellings, spans, shared.aliases, {})
+        nodes = arrange(columns, spellings, spans, shared.aliases)
         answers = np.concatenate([table[:, 6:], np.array([(x, UNKNOWN, 0) for x in speakers], int).reshape(-1, 3)])
         choices = choices_of(nodes, answers[nodes.source])
     styles = np.array([item.style for item in items])[columns.document]
@@ -97,7 +98,7 @@ def _label_sides(item: Labelled, starts: np.ndarray, ends: np.ndarray, sides: np
             sides[first:stop, 2] = label
             if label != MASKED and not item.has_all_marks:
                 kinds[first:stop] = 0
-                kinds[stop - 1] = NAME if label == PERSON_NAME else 0
+                kinds[stop - 1] = Kind.NAME if label == PERSON_NAME else 0
 
 
 def _speaker(item: Labelled, columns: Columns, speech: list[int], mentions: np.ndarray, number: int) -> int:

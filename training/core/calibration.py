@@ -5,34 +5,36 @@ A model is all but sure of the texts that it was trained on, so those cannot ser
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from polyco.core.parts import Trained
-from polyco.core.results import log_odds
+from polyco.core.confidence import log_odds
 from polyco.document import Document, Mention
 from polyco.settings import LEARNED, Settings
 from polyco.tagger import Tagger
 from training.benchmark.people import SETS, Alignment
 from training.core.contexts import CachingModels
 from training.core.corpora import rows
-from training.core.export import UNCALIBRATED
+from training.core.linker.stage import UNCALIBRATED, to_part
 from training.workspace import Workspace
 
-_RANKED = ("speaker", "ranker:")
+# The rules whose confidence is the linker's.
+_RANKED = ("ranker:", "description", "addressee", "later-name", "other-name")
 # A rule with fewer links than this takes the precision of all the cast's rules together.
 _LEAST_LINKS = 15
 
 
 def run(workspace: Workspace) -> None:
     models = CachingModels(workspace.out, workspace.work)
+    models.linker = replace(models.linker, calibration=dict.fromkeys(LEARNED, UNCALIBRATED))
+    calibration = dict(models.linker.calibration)
     for system in filter(models.bundle.has, LEARNED):
-        part = workspace.part(system) | {"calibration": UNCALIBRATED}
-        models.trained[system] = Trained.of(part)
         settings = Settings(system, device=workspace.device if system == "accurate" else "cpu")
-        workspace.save(system, part | {"calibration": _calibrate(workspace, Tagger(settings, models))})
+        calibration[system] = _calibrate(workspace, Tagger(settings, models))
+    workspace.save("linker", to_part(replace(models.linker, calibration=calibration)))
 
 
 def judge_links(alignment: Alignment) -> Iterator[tuple[Mention, bool]]:
@@ -51,29 +53,22 @@ def _calibrate(workspace: Workspace, tagger: Tagger) -> dict[str, list[float]]:
     links = [pair for alignment in alignments for pair in judge_links(alignment)]
     ranked = [([x.confidence], is_right) for x, is_right in links if x.rule.startswith(_RANKED)]
     names = [
-        ([x.name_confidence, x.confidence], is_right)
+        ([x.name_confidence], is_right)
         for alignment in alignments
         for x, is_right in alignment.pronouns()
         if x and x.name_confidence is not None
     ]
-    by_rule: dict[str, list[bool]] = defaultdict(list, {"surface form": [], "later-name": []})
+    by_rule: dict[str, list[bool]] = defaultdict(list, {"surface form": []})
     for mention, is_right in links:
         if mention.kind == "name" and not mention.rule.startswith(_RANKED):
             by_rule[mention.rule].append(is_right)
             by_rule["surface form"].append(is_right)
-    by_rule["later-name"] = [x for alignment in alignments for x in _judge_later_names(alignment)]
     precision = {
         rule: [round((sum(each) + 1) / (len(each) + 2), 3)]
         for rule, each in by_rule.items()
         if len(each) >= _LEAST_LINKS or rule in UNCALIBRATED
     }
     return precision | {"link": _platt(ranked, "link"), "name": _platt(names, "name")}
-
-
-def _judge_later_names(alignment: Alignment) -> Iterator[bool]:
-    for span, (mention, entity) in alignment.ours.items():
-        if mention.rule == "later-name" and span in alignment.matched:
-            yield alignment.named_after.get(entity) == alignment.owner(span)
 
 
 def _platt(judged: Sequence[tuple[list[float], bool]], name: str) -> list[float]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyco.core.nodes import SPOKEN_TURN, Nodes
+from polyco.core.nodes import NodeClass, Nodes
 from polyco.core.pairs import WIDTH, Pairs, candidates, far_candidates, pair_features, rough_features
 from training.core.labelled import UNKNOWN
 
@@ -28,7 +28,7 @@ class Choices(NamedTuple):
 def choices_of(nodes: Nodes, answers: np.ndarray) -> Choices:
     """`answers` has each node's entity, a rival entity, and the rival's weight in thousandths."""
     entities, rivals, doubts = answers.T
-    is_taught = (entities != UNKNOWN) & (nodes.node_class != SPOKEN_TURN)
+    is_taught = (entities != UNKNOWN) & (nodes.node_class != NodeClass.SPOKEN_TURN)
     pairs = candidates(nodes, far_candidates(nodes), 0, len(nodes))
     is_known = is_taught[pairs.later] & (entities[pairs.earlier] != UNKNOWN)
     pairs = Pairs(*(column[is_known] for column in pairs))

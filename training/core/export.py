@@ -6,11 +6,10 @@ import numpy as np
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
+from polyco.core.parts import LAYOUT
 from polyco.model.bundle import Part
 from training.core.model import Model, Shape
 
-# Until a stage has measured them: the network's own probabilities, and even odds for the cast's rules.
-UNCALIBRATED = {"link": [1.0, 0.0], "name": [1.0, 0.0, 0.0], "later-name": [0.5], "surface form": [0.5]}
 # Seven bits, since processors without VNNI overflow on eight.
 _LARGEST_WEIGHT = 63
 # Beyond nearly every input of a trained model.
@@ -37,10 +36,10 @@ def to_part(model: Model, transformer: dict | None) -> Part:
         "weights": [name for name in weights if not name.startswith("side.")],
         "graph": np.frombuffer(_graph(model), np.uint8),
         "shape": asdict(model.shape),
+        "layout": LAYOUT,
         "shortlist": model.shape.shortlist,
         "transformer": transformer,
         "adapters": list(model.adapters),
-        "calibration": UNCALIBRATED,
     }
 
 

@@ -3,42 +3,36 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from polyco.core.chains import MAN as MALE
-from polyco.core.chains import SEVERAL as PLURAL
-from polyco.core.chains import WOMAN as FEMALE
-from polyco.core.columns import read_columns
-from polyco.core.nodes import DESCRIBED, NAMED, QUOTATION
+from polyco.core import options
+from polyco.core.nodes import NodeClass
 from polyco.core.pipeline import Core
+from polyco.core.results import PLURAL
+from polyco.text.english import FEMALE, MALE
 from training.core.labelled import ANY, MAN, NOBODY, SEVERAL, UNKNOWN, WOMAN, Labelled, Mark, Speech
 
 _AGREEMENTS = {MALE: MAN, FEMALE: WOMAN, PLURAL: SEVERAL}
 
 
 def label(teacher: Core, item: Labelled) -> Labelled:
-    """The teacher's mentions and links. Where the item has marks of its own, their links overrule the teacher's.
-
-    The teacher must have been made to explain, since its second choice for each mention is kept too.
-    """
-    columns = read_columns([item.document], teacher.shared.tokenizer)
-    linked = teacher.link(columns, [item.style])
-    if linked is None:
+    """The teacher's mentions and links, and its second choices. The item's own links overrule the teacher's."""
+    reading = teacher.read([item.document], [item.style])
+    if reading is None:
         return Labelled(item.text)
-    nodes, chains, results, _ = linked
+    (columns, nodes, ranked, _), (links, results) = reading, teacher.link(reading, keep_steps=True)
+    weighed = options.options_of(nodes, ranked, links)
     marks, speeches = [], []
     for node, node_class in enumerate(nodes.node_class.tolist()):
         start, end = int(columns.starts[nodes.first[node]]), int(columns.ends[nodes.last[node]])
         entity = results.entity[node]
-        if node_class >= QUOTATION:
+        if nodes.is_speech[node]:
             speeches.append(Speech(start, end, entity))
             continue
-        kind = {NAMED: "name", DESCRIBED: "common"}.get(node_class, "pronoun")
-        agreement = _AGREEMENTS.get(results.agreement(entity), ANY)  # type: ignore[arg-type]
+        kind = {NodeClass.NAMED: "name", NodeClass.DESCRIBED: "common"}.get(node_class, "pronoun")
+        agreement = _AGREEMENTS.get(results.agreement[entity], ANY)
         mark = Mark(start, end, int(columns.starts[nodes.head[node]]), kind, entity, agreement)
-        options = sorted(chains.options.get(node, {}).items(), key=lambda option: -option[1])
-        if len(options) > 1 and kind != "name":
-            (_, best), (rival, second) = options[:2]
-            rival = NOBODY if rival < 0 else chains.merged.get(rival, rival)
-            mark = mark._replace(rival=rival, doubt=second / (best + second))
+        if kind != "name" and len(weighed[node]) > 1:
+            (_, best), (rival, second) = list(weighed[node].items())[:2]
+            mark = mark._replace(rival=NOBODY if rival == options.NOBODY else rival, doubt=second / (best + second))
         marks.append(mark)
     labelled = replace(item, marks=sorted(marks), speeches=speeches, has_all_marks=True, has_all_speeches=True)
     return _corrected(labelled, item.marks) if item.marks else labelled

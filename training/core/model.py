@@ -11,8 +11,8 @@ from torch.nn import functional
 
 from polyco.core import pairs as pairing
 from polyco.core import vocabulary
-from polyco.core.network import LEFT_REACH, PRONOUN, RIGHT_REACH, TOKEN_FEATURES, Network, room_around
-from polyco.core.nodes import NODE_FEATURES
+from polyco.core.arranging import NODE_FEATURES
+from polyco.core.network import LEFT_REACH, RIGHT_REACH, TOKEN_FEATURES, Kind, Network, room_around
 from training.core.batches import MASKED, NAME_TYPES, Batch
 from training.core.choices import Choices
 from training.core.labelled import ANY, MAN, SEVERAL, WOMAN
@@ -108,7 +108,7 @@ def _sizes(shape: Shape) -> tuple[dict[str, tuple[int, int]], dict[str, tuple[in
         "setting": (TOKEN_FEATURES, shape.inputs),
         "style": (STYLES, shape.head),
         "head.out.bias": (16,),
-        "node.features": (NODE_FEATURES, shape.node),
+        "node.features": (sum(NODE_FEATURES.values()), shape.node),
         "rough.features": (pairing.ROUGH_FEATURES, 1),
         "pair.features": (pairing.OFFSETS[-1], shape.pair),
         "pair.bias": (shape.pair,),
@@ -191,7 +191,7 @@ class Model(nn.Module):
         return {name: loss * _LOSS_WEIGHTS[name] for name, loss in losses.items()}  # type: ignore[misc]
 
     def _edge_loss(self, states: Tensor, batch: Batch) -> Tensor:
-        head, first, last, _ = (x[batch.has_edges & (batch.spans.kind != PRONOUN)] for x in batch.spans)
+        head, first, last, _ = (x[batch.has_edges & (batch.spans.kind != Kind.PRONOUN)] for x in batch.spans)
         room, loss = room_around(batch.columns, head), torch.zeros(())
         for side, reach in (("left", head - first), ("right", last - head)):
             scores = self._network.edges(states, head, room[side], batch.styles[head], side)

@@ -12,6 +12,7 @@ from joblib import Parallel, delayed
 
 from polyco.atomic import atomic_file
 from polyco.core.columns import Columns, document_ranges, read_columns
+from polyco.core.linker.linking import Linker
 from polyco.core.parts import Shared, Trained
 from polyco.core.pipeline import Core
 from polyco.core.transformer import Transformer
@@ -71,20 +72,22 @@ def _chunks(items: Sequence[Labelled]) -> list[list[Labelled]]:
 
 
 @cache
-def _teacher(workspace: Workspace, checksum: str) -> tuple[Shared, Trained, Transformer]:
+def _teacher(workspace: Workspace, checksum: str) -> tuple[Shared, Trained, Linker, Transformer]:
     trained = Trained.of(workspace.part("accurate"))
     transformer = Transformer(trained.transformer or {}, None, workspace.device, trained.adapters, halved=True)
-    return Shared(Bundle(workspace.out)), trained, transformer
+    # The linker is trained after `fast`, so a first run borrows the bundled one.
+    models = Models(workspace.out)
+    return models.shared, trained, models.linker, transformer
 
 
 def _label_into_file(workspace: Workspace, checksum: str, items: Sequence[Labelled]) -> Path:
     file = workspace.work / "taught" / f"{checksum[:8]}-{code(repr([x.text for x in items])):08x}.pickle"
     if not file.exists():
-        shared, trained, transformer = _teacher(workspace, checksum)
+        shared, trained, linker, transformer = _teacher(workspace, checksum)
         columns = read_columns([item.document for item in items], shared.tokenizer)
         vectors = transformer.of_ranges(columns, document_ranges(columns))
         labelled = [
-            label(Core(shared, trained, partial(_cut, own), explain=True), item)
+            label(Core(shared, trained, linker, contexts=partial(_cut, own)), item)
             for item, own in zip(items, np.split(vectors, columns.document_bounds[1:-1]))
         ]
         with atomic_file(file) as stream:

@@ -49,7 +49,7 @@ def main(data: Path, model: Path, out: Path, work: Path, steps: int) -> None:
         shutil.copytree(model, out, dirs_exist_ok=True)
         workspace, network = Workspace(data, out, work), Anchored(part)
         train(workspace, network, sources(workspace), Schedule(steps, _RATE))
-        workspace.save("fast", part | to_part(network, None) | {key: part[key] for key in ("shape", "calibration")})
+        workspace.save("fast", part | to_part(network, None) | {"shape": part["shape"]})
 
 
 def sources(workspace: Workspace) -> list[Source]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyco.core.columns import PARAGRAPH, TOUCHING, Columns
+from polyco.core.columns import Columns, Gap
 from polyco.core.roberta.files import Pretrained
 
 # Word pieces in one pass, and how many at each end only give context. RoBERTa has room for 510.
@@ -49,7 +49,7 @@ def with_marks(pretrained: Pretrained, pieces: list[int]) -> np.ndarray:
 
 def _split(pretrained: Pretrained, columns: Columns, first: int, end: int) -> tuple[list[int], np.ndarray, np.ndarray]:
     """The word pieces, and where each token's begin and end."""
-    gaps = ({TOUCHING: "", PARAGRAPH: "\n"}.get(gap, " ") for gap in columns.gap[first:end].tolist())
+    gaps = ({Gap.TOUCHING: "", Gap.PARAGRAPH: "\n"}.get(gap, " ") for gap in columns.gap[first:end].tolist())
     spaced = [gap + word for gap, word in zip(gaps, columns.words[first:end])]
     text = "".join(spaced).encode("utf-8", "replace").decode()
     encoded = pretrained.tokenizer.encode(text, add_special_tokens=False)

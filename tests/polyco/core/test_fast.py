@@ -103,7 +103,7 @@ def test_tagging_loads_no_training_library_and_no_parser():
     assert not {"torch", "transformers", "nltk", "sklearn", "polyco.papers.pipeline"}.intersection(loaded)
 
 
-@pytest.mark.parametrize("name, least, most_wrong", [("litbank-dev", 67, 14), ("gum-dev", 60, 14)])
+@pytest.mark.parametrize("name, least, most_wrong", [("litbank-dev", 70, 22), ("gum-dev", 69, 12)])
 def test_accuracy_on_people(corpora, tmp_path, name, least, most_wrong):
     scores = on_people(Tagger(Settings()), rows(Workspace(corpora, tmp_path, tmp_path), name))
     assert scores.conll >= least and scores.wrong <= most_wrong and scores.names_found >= 92

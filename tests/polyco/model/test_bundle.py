@@ -35,12 +35,12 @@ def test_any_damage_is_an_error_or_harmless(copy, data):
     except polyco.ModelError as error:
         assert str(copy) in str(error)
     else:
-        assert path.name == MANIFEST
+        assert path.name in (MANIFEST, "CARD.md")
     finally:
         path.write_bytes(original)
 
 
-@pytest.mark.parametrize("name", ["tagger", "lexicon", "ranker-pronouns", "parser-upper", "vectors", "fast"])
+@pytest.mark.parametrize("name", ["tagger", "lexicon", "ranker-pronouns", "parser-upper", "vectors", "fast", "linker"])
 def test_a_wrong_part_with_a_right_checksum_is_an_error(tmp_path, name):
     folder = shutil.copytree(DEFAULT_BUNDLE, tmp_path / "bundle")
     part = read_part(folder, name)

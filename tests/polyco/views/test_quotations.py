@@ -55,9 +55,7 @@ def test_titles_scare_quotes_and_unsourced_claims_are_no_statements(text):
 
 
 def test_a_body_keeps_the_floor():
-    text = (
-        'Tom Reed resigned.\n\n"We are sorry," the ministry said. "It was a mistake." It added that he was paid.'
-    )
+    text = 'Tom Reed resigned.\n\n"We are sorry," the ministry said. "It was a mistake." It added that he was paid.'
     assert [row.speaker for row in rows(text)] == ["the ministry"] * 3
 
 

@@ -1,0 +1,87 @@
+"""Mentions, their order, and the features of their pairs."""
+
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from polyco.core import habits
+from polyco.core.cast import unstack
+from polyco.core.mentions import join_split_names, uncrossed
+from polyco.core.network import Kind
+from polyco.core.nodes import Determiner, Spans
+from polyco.core.pairs import FEATURES, OFFSETS, Pairs, pair_features, shortlist
+from polyco.core.regrouping import HabitWeights, regrouped
+from polyco.document import Document
+from polyco.settings import Settings
+from polyco.tagger import Models
+
+
+@pytest.fixture(scope="module")
+def read():
+    core = Models().core(Settings(), "fast")
+
+    def nodes_of(text):
+        columns, nodes, _, _ = core.read([Document("", text)], [0])
+        return nodes, [text[a:b] for a, b in zip(columns.starts[nodes.first], columns.ends[nodes.last])]
+
+    return nodes_of
+
+
+def spans(*rows):
+    return Spans(*np.array([(*row, Kind.NAME) for row in rows]).T.copy())
+
+
+def test_crossing_mentions_are_cut_apart_and_nested_ones_stay():
+    crossed = uncrossed(spans((1, 0, 3), (4, 2, 5)))
+    assert (crossed.first.tolist(), crossed.last.tolist()) == ([0, 2], [1, 5])
+    nested = uncrossed(spans((0, 0, 0), (2, 0, 2)))
+    assert (nested.first.tolist(), nested.last.tolist()) == ([0, 0], [0, 2])
+
+
+def test_the_likelier_head_takes_a_whole_name():
+    split, is_kept = spans((0, 0, 1), (1, 1, 1)), np.ones(2, bool)
+    join_split_names(split, is_kept, np.array([0.6, 0.9]), np.ones(2, bool))
+    assert (is_kept.tolist(), split.first[1], split.last[1]) == ([False, True], 0, 1)
+
+
+def test_a_speech_waits_for_its_tag(read):
+    assert read('"I am cold," said Ida.')[1] == ["Ida", '"I am cold,"', "I"]
+
+
+def test_descriptions_know_their_determiners_and_owners(read):
+    nodes, texts = read('Ida saw the nurse and a doctor. Her father said, "Sit down, sir."')
+    determiners = dict(zip(texts, nodes.determiner))
+    wanted = {"the nurse": Determiner.DEFINITE, "a doctor": Determiner.INDEFINITE, "Her father": Determiner.POSSESSIVE}
+    assert wanted.items() <= determiners.items()
+    assert texts[nodes.possessor[texts.index("Her father")]] == "Her"
+    assert [text for text, is_address in zip(texts, nodes.is_address) if is_address] == ["sir"]
+
+
+def test_a_pair_is_described_in_the_words_of_the_explanations(read):
+    nodes, texts = read("Ida Brook met Tom Reed.\n\nThe tide rose. Brook left.")
+    (row,) = pair_features(nodes, Pairs(np.array([texts.index("Brook")]), np.array([0]), np.array([0])))
+    described = {name: values[x - start] for (name, values), x, start in zip(FEATURES.items(), row, OFFSETS)}
+    wanted = {"mentions back": 2, "sentences back": 2, "paragraphs back": 1, "voices": "both narrated"}
+    assert (
+        wanted | {"wording": "same head word", "names": "the same form", "names between": 1}
+    ).items() <= described.items()
+
+
+def test_a_shortlist_keeps_each_nodes_best():
+    pairs = Pairs(np.array([3, 3, 3, 4]), np.array([2, 1, 0, 3]), np.array([0, 1, 2, 0]))
+    kept = shortlist(pairs, np.array([0.5, -1, 2, 0], np.float32), 3, 5, 2)
+    assert [column.tolist() for column in kept] == [[3, 3, 4], [2, 0, 3], [0, 1, 0]]
+
+
+def test_habits_can_part_what_the_words_joined(read):
+    nodes, _ = read("Harry Stott came home.\n\n" + '"Come in," said Mr. Stott.\n\n"Thank you," said Harry.\n\n' * 8)
+    forms = list(dict.fromkeys(nodes.uses.form))
+    joined = unstack(Counter(nodes.uses.form), Counter(), Models().shared.aliases)
+    found = habits.habits_of(nodes.uses, joined, Models().shared.aliases)
+    features = dict(zip(habits.FEATURES, found.table[0, 1]))
+    assert features["joined by the cast"] and features["opposite parties"] > 0 > features["the same party"]
+    weights = [-9.0 * (name == "opposite parties") for name in habits.FEATURES]
+    parted = regrouped(joined, Counter(nodes.uses.form), found, HabitWeights(weights, 0, 0.5))
+    full, father, son = map(parted.get, forms)
+    assert full is son is not father
