@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from polyco import hints
@@ -17,6 +17,11 @@ from polyco.views.cast.network import Tie
 # Someone mentioned once is in the text, but hardly in its cast.
 LEAST_MENTIONS = 2
 _MOST_DESCRIPTIONS = 10
+# A description stands for a character once it is used this often: with a capital ("the Hatter"), and without.
+# Chosen by reading the casts of the training novels.
+_HABITUAL_TITLE, _HABITUAL_DESCRIPTION = 3, 12
+# A narrator without a name is a character of a story, but not of a note that says "I" now and then.
+_LEAST_NARRATED = 30
 
 
 @dataclass(frozen=True)
@@ -36,7 +41,7 @@ class Character:
 
 @dataclass(frozen=True)
 class Cast:
-    """`left_out` counts the people who were unnamed, or mentioned too seldom."""
+    """`left_out` counts the people who have no name or fixed description, or mentioned too seldom."""
 
     characters: tuple[Character, ...]
     ties: tuple[Tie, ...]
@@ -61,6 +66,7 @@ class Cast:
 class _Tally:
     first: tuple[str | int, int]
     named: bool
+    is_character: bool
     gender: str = UNKNOWN
     mentions: int = 0
     quotations: int = 0
@@ -97,18 +103,34 @@ def cast(documents: Iterable[Document], *, unnamed: bool = False, min_mentions: 
             spellings = names.spellings(entity)
             named = bool(spellings) or names.is_hinted(entity)
             key: object = place, entity.id
+            if label := None if named else _fixed_label(entity):
+                entity = replace(entity, name=label)
             if named:
                 key = register.number(entity.name, spellings, entity.gender, names.is_hinted(entity), place)
             keys[entity.id] = key
-            tally = tallies.setdefault(key, _Tally((document.id, entity.mentions[0].start), named))
+            tally = tallies.setdefault(
+                key, _Tally((document.id, entity.mentions[0].start), named, named or bool(label))
+            )
             tally.add(entity, spellings, quotations[entity.id], place)
-        ties.add(document, {number: key for number, key in keys.items() if unnamed or tallies[key].named})
+        ties.add(document, {number: key for number, key in keys.items() if unnamed or tallies[key].is_character})
     ranked = dict(sorted(tallies.items(), key=lambda pair: -pair[1].mentions))
     everyone = zip(ranked, _characters(list(ranked.values())))
-    shown = {key: x for key, x in everyone if x.mentions >= min_mentions and (x.named or unnamed)}
+    shown = {key: x for key, x in everyone if x.mentions >= min_mentions and (ranked[key].is_character or unnamed)}
     return Cast(
         tuple(shown.values()), ties.between({key: x.name for key, x in shown.items()}), len(ranked) - len(shown)
     )
+
+
+def _fixed_label(entity: Entity) -> str | None:
+    """What a text calls someone time after time in place of a name."""
+    if sum(mention.rule == "narrator" for mention in entity.mentions) >= _LEAST_NARRATED:
+        return "the narrator"
+    uses = Counter(_description(m.text) for m in entity.mentions if m.kind == "common" and m.text.strip())
+    for label, count in uses.most_common(1):
+        least = _HABITUAL_DESCRIPTION if label.islower() else _HABITUAL_TITLE
+        if count >= least and label.startswith(("the ", "my ")):
+            return label
+    return None
 
 
 def _characters(ranked: Sequence[_Tally]) -> Iterable[Character]:

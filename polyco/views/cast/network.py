@@ -55,7 +55,7 @@ class Ties:
 
 
 def _addressed(document: Document) -> Iterator[tuple[int, int]]:
-    """Each quotation's speaker and hearer: its "you", or else whoever else spoke last, or spoke next."""
+    """Each quotation's speaker and hearer. Stored results may state none: then its "you", or another speaker near."""
     quotes = sorted(document.quotes, key=lambda quote: quote.start)
     spans = [(quote.start, quote.end) for quote in quotes]
     hearers: dict[int | None, Counter[int]] = defaultdict(Counter)
@@ -65,7 +65,12 @@ def _addressed(document: Document) -> Iterator[tuple[int, int]]:
                 hearers[span_at(spans, mention.start)][entity.id] += 1
     earlier, later = _other_speakers(document, reverse=False), _other_speakers(document, reverse=True)[::-1]
     for index, quote in enumerate(quotes):
-        options = (*(number for number, _ in hearers[index].most_common()), earlier[index], later[index])
+        options = (
+            quote.addressee,
+            *(number for number, _ in hearers[index].most_common()),
+            earlier[index],
+            later[index],
+        )
         hearer = next((number for number in options if number not in (None, quote.speaker)), None)
         if quote.speaker is not None and hearer is not None:
             yield quote.speaker, hearer
