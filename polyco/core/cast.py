@@ -149,6 +149,9 @@ class _Cast:
 
     def _answers_to(self, character: Character, form: Form) -> bool:
         first = character.opener.name.words[0]
+        if form.title == "st" and not character.titles & {"st", "saint"} and not character.opener.name.is_short:
+            # St. John is not whoever else is called John.
+            return False
         if form.name.words[0] == first:
             return character.opener.name.is_short or character.is_wife == (form.title == "mrs")
         # A narrator has one name for each person. One who often says both "Tom" and "Mr. Tulliver" means two.
@@ -170,6 +173,9 @@ class _Cast:
         if self._counts[form] >= HABITUAL:
             # A book that says "Archer" on every page does not mean the "Archer Madeira" that it mentions once.
             most = max(character.count for character in bearers)
+            if most < _DOMINANT and all(self._order[form] < self._order[x.opener] for x in bearers):
+                # "Pip" came first, and is not short for a passing "Young Pip" or "Philip Pip".
+                return []
             bearers = [x for x in bearers if x.count > 1 or most < _DOMINANT]
         if form.title:
             bearers = [x for x in bearers if form.title in x.titles] or bearers

@@ -102,15 +102,21 @@ def habits_of(uses: Uses, cast: Mapping[Form, Character], aliases: Aliases) -> H
     return Habits(forms, np.concatenate([_by_words(forms, cast, aliases), np.stack(by_use, axis=2)], axis=2))
 
 
+def _words(form: Form) -> tuple[str, ...]:
+    """St. John is not whoever else is called John."""
+    first, *rest = form.name.words
+    return (f"st {first}" if form.title == "st" else first, *rest)
+
+
 def _by_words(forms: Sequence[Form], cast: Mapping[Form, Character], aliases: Aliases) -> np.ndarray:
     """(forms, forms, _BY_WORDS)"""
-    full = [form.name.words for form in cast if not form.name.is_short]
+    full = [_words(form) for form in cast if not form.name.is_short]
     ends = {frozenset((words[0], words[-1])) for words in full}
     bearers = Counter((x.opener.name.words[-1], x.likely) for x in set(cast.values()) if not x.opener.name.is_short)
-    formal = [{x.name.words[0], *aliases.formal_names(x.name.words[0]), x.name.words[0][:3]} for x in forms]
+    formal = [{first, *aliases.formal_names(first), first[:3]} for first in (_words(form)[0] for form in forms)]
     table = np.zeros((len(forms), len(forms), len(_BY_WORDS)))
     for (i, one), (j, two) in combinations(enumerate(forms), 2):
-        words, others = one.name.words, two.name.words
+        words, others = _words(one), _words(two)
         is_joined, shares = cast[one] is cast[two], not set(words).isdisjoint(others)
         is_bridged = not shares and frozenset((words[-1], others[-1])) in ends
         is_nickname = not shares and not formal[i].isdisjoint(formal[j])

@@ -7,27 +7,32 @@ import numpy as np
 
 from polyco.core.columns import Columns
 from polyco.core.forms import Named
-from polyco.core.nodes import Determiner, Nodes
+from polyco.core.nodes import Determiner, NodeClass, Nodes
 from polyco.text.english import MALE, UNKNOWN
 
 # A description that is longer than this is cut to its head.
 LONGEST_DESCRIPTION = 6
 # A full name that nothing else vouches for is shown if it makes up this share of the person's names.
 _USUAL = 0.3
+# A form below this share is a slip or a joke. At twice this, a name gives way to a habitual "the Rabbit".
+_RARE = 0.05
 
 
-def shown_name(columns: Columns, nodes: Nodes, members: Sequence[int]) -> str:
+def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
     """A hint's name, or the usual full name, or the usual name, or the usual description, or the first pronoun."""
     names = [nodes.named[node] for node in members if node in nodes.named]
-    if not names:
+    hint = next((name.form.hint for name in names if name.form.hint), None)
+    if not names or not hint and len(members) > 1 / _RARE and len(names) <= 2 * _RARE * nodes.is_capital[members].sum():
         node = _usual_description(nodes, members)
         is_whole = nodes.is_pair[node] or nodes.last[node] - nodes.first[node] < LONGEST_DESCRIPTION
         return spelled(columns, nodes.first[node], (nodes.last if is_whole else nodes.head)[node] + 1)
-    if hint := next((name.form.hint for name in names if name.form.hint), None):
+    if hint:
         return hint.name
     best = names[0] if len(names) == 1 else _best_name(columns, names)
     # A title stays where it is all that tells Mr from Mrs.
-    is_needed = best.form.name.is_short or best.form.title == "mrs" and best.form.likely == MALE
+    is_needed = (
+        best.form.name.is_short or best.form.title == "st" or best.form.title == "mrs" and best.form.likely == MALE
+    )
     name = spelled(columns, best.first + bool(best.form.title and not is_needed), best.end)
     # A signature in capitals may be the only place where the name is given in full.
     return name.title() if name.isupper() and any(columns.words[x.end - 1].istitle() for x in names) else name
@@ -35,16 +40,19 @@ def shown_name(columns: Columns, nodes: Nodes, members: Sequence[int]) -> str:
 
 def _best_name(columns: Columns, names: Sequence[Named]) -> Named:
     counts = Counter(name.form for name in names)
-    alone = {form.name.words[0] for form in counts if form.name.is_short}
+    alone = Counter(name.form.name.words[0] for name in names if name.form.name.is_short)
     usual = counts.most_common(1)[0][0].name.words
 
-    def merit(name: Named) -> tuple[bool, int, bool, int]:
+    def merit(name: Named) -> tuple[bool, bool, int, bool, int]:
         # "Mithter Wemmick" and "Young Havisham" are longer than the usual forms, but are nobody's full name.
-        form = name.form
-        is_vouched = form.likely != UNKNOWN or form.name.words[0] in alone or form == names[0].form
-        is_full = not form.name.is_short and (is_vouched or counts[form] >= _USUAL * len(names))
-        is_related = not set(usual).isdisjoint(form.name.words) or counts[form] > 1
-        return is_full and is_related, counts[form], not columns.words[name.end - 1].isupper(), -name.first
+        form, first = name.form, name.form.name.words[0]
+        is_called = alone[first] >= _RARE * len(names)
+        is_vouched = (
+            is_called or len(first) > 1 and form.likely != UNKNOWN or form == names[0].form and len(names) < 1 / _RARE
+        )
+        is_related = not set(usual).isdisjoint(form.name.words) or len(names) < 1 / _RARE and counts[form] > 1
+        is_full = not form.name.is_short and (is_vouched and is_related or counts[form] >= _USUAL * len(names))
+        return is_full, is_full and first in alone, counts[form], not columns.words[name.end - 1].isupper(), -name.first
 
     return max(names, key=merit)
 
@@ -56,6 +64,9 @@ def _usual_description(nodes: Nodes, members: Sequence[int]) -> int:
     own = np.array(members)
     own = own if nodes.is_address[own].all() else own[~nodes.is_address[own]]
     described = own[nodes.determiner[own] > 0].tolist()
+    if len(described) < _RARE * len(own) and nodes.node_class[own[0]] == NodeClass.ME:
+        # What a narrator is called in passing does not name them.
+        return int(own[0])
     if len(described) < 3:
         return described[0] if described else int(own[0])
     definite = own[nodes.determiner[own] == Determiner.DEFINITE]

@@ -27,7 +27,7 @@ def rules_of(nodes: Nodes, links: Links, chances: Chances, calibration: Calibrat
         "no-antecedent": is_root,
         "speaker": rule == Rule.SPEAKER,
         "narrator": rule == Rule.NARRATOR,
-        "addressee": rule == Rule.ADDRESSEE,
+        "addressee": (rule == Rule.ADDRESSEE) | nodes.is_address,
         "description": rule == Rule.DESCRIPTION,
         "later-name": (parent > np.arange(len(nodes))) & clusters.is_named[clusters.of],
         "ranker:descriptions": is_described,

@@ -161,12 +161,12 @@ class _Run:
         point(hearers, voices.addressee[hearers], 1.0, Rule.ADDRESSEE)
         stated = np.flatnonzero(voices.stated >= 0)
         point(voices.node[stated], voices.stated[stated], 1.0, Rule.LABEL)
+        names = np.flatnonzero((node_class == NodeClass.NAMED) & ~nodes.is_ambiguous)
+        point(names, nodes.introduction[nodes.character[names]], 1.0, Rule.FORM)
         narrators = find_narrators(
             self._columns, nodes, self._clues, self._is_narrator, NarratorWeights(**self._linker.thresholds.narrators)
         )
         point(*narrators, Rule.NARRATOR)
-        names = np.flatnonzero((node_class == NodeClass.NAMED) & ~nodes.is_ambiguous)
-        point(names, nodes.introduction[nodes.character[names]], 1.0, Rule.FORM)
         moved = np.flatnonzero((parent != every) & ~on_cycles(parent))
         self.clusters.attach(moved, parent[moved], chance[moved], rule[moved])
 

@@ -72,7 +72,10 @@ def propose(nodes: Nodes, nobody: np.ndarray, clusters: Clusters, clues: Edges, 
     strength = weight * _PROPOSING[kind]
     is_wanted = np.bincount(sums.pair, strength, len(sums.source)) >= _LEAST_EVIDENCE
     # A shared surname goes to one of its bearers, or nowhere.
-    kept = np.flatnonzero(is_wanted & (~is_ambiguous[sums.source] | (by_clue[:, Clue.BEARER] > 0)))
+    is_wanted &= ~is_ambiguous[sums.source] | (by_clue[:, Clue.BEARER] > 0)
+    # A habitual "the Gryphon" is as good as a name, and joins only its like.
+    is_alike = by_clue[:, Clue.TITLE] + by_clue[:, Clue.SAME_DESCRIPTION] > 0
+    kept = np.flatnonzero(is_wanted & (is_alike | (clusters.counts[sums.source, Count.CAPITAL] < LEAST_USES)))
 
     mover, target, by_clue = sums.source[kept], sums.target[kept], by_clue[kept]
     strongest = best_of(sums.pair, strength, len(sums.source))[kept]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from polyco.core.columns import Columns
+from polyco.core.habits import LEAST_USES
 from polyco.core.linker.clues import Clue
 from polyco.core.linker.evidence import Edges
 from polyco.core.nodes import Nodes
@@ -23,6 +24,9 @@ _HEADING = re.compile(
 _LONGEST_HEADING = 20
 # Of one node, so that a single stray word does not name a book's narrator.
 _MOST_VOTES = 1.5
+# Another name is the chief narrator's too ("Pip", "Handel") if it is narrated at most so often for each vote, and has
+# this share of its score in sections that could be the chief narrator's. Chosen on the training novels.
+_NARRATED_ALIAS, _SHARED_SECTIONS = 0.1, 0.8
 
 
 class NarratorWeights(NamedTuple):
@@ -54,7 +58,7 @@ class _Signs(NamedTuple):
 def find_narrators(
     columns: Columns, nodes: Nodes, clues: Edges, is_narrator: np.ndarray, weights: NarratorWeights
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each "I" of the narration, the node that it joins, and the probability. It joins itself if it is the first."""
+    """Each "I" of the narration and each further name of a narrator, the node that it joins, and the probability."""
     selves = np.flatnonzero(is_narrator)
     parents, chances = selves.copy(), np.ones(len(selves))
     if not len(selves):
@@ -66,17 +70,28 @@ def find_narrators(
     narrated = (is_name & (nodes.speech < 0) & ~nodes.is_vocative & ~headed) * (1 - votes.clip(0, 1))
     signs, names = _Signs(section, votes, narrated, headed), np.flatnonzero(is_name)
     starts = np.flatnonzero(np.diff(nodes.document[selves], prepend=-1)).tolist()
+    aliases: dict[int, int] = {}
     name_documents = nodes.document[names]
     for start, end in pairwise([*starts, len(selves)]):
         own = names[slice(*np.searchsorted(name_documents, nodes.document[selves[start]] + np.arange(2)))]
-        parents[start:end], chances[start:end] = _narrators_of(nodes, selves[start:end], own, signs, weights)
-    return selves, parents, chances
+        parents[start:end], chances[start:end] = _narrators_of(nodes, selves[start:end], own, signs, weights, aliases)
+    others, chiefs = np.array(list(aliases.items()), int).reshape(-1, 2).T
+    return (
+        np.append(selves, others),
+        np.append(parents, chiefs),
+        np.append(chances, np.full(len(others), _SHARED_SECTIONS)),
+    )
 
 
 def _narrators_of(
-    nodes: Nodes, selves: np.ndarray, names: np.ndarray, signs: _Signs, weights: NarratorWeights
+    nodes: Nodes,
+    selves: np.ndarray,
+    names: np.ndarray,
+    signs: _Signs,
+    weights: NarratorWeights,
+    aliases: dict[int, int],
 ) -> tuple[np.ndarray | int, np.ndarray | float]:
-    """For the "I" and the names of one document."""
+    """For the "I" and the names of one document. Adds the narrator's other names to `aliases`."""
     cast, character = np.unique(nodes.character[names], return_inverse=True)
     is_hinted = np.array([bool((hint := nodes.characters[x].hint) and hint.narrator) for x in cast.tolist()], bool)
     sections, place = np.unique(signs.section[selves], return_inverse=True)
@@ -94,6 +109,14 @@ def _narrators_of(
     tried = np.flatnonzero(is_hinted if is_hinted.any() else is_promising)
     if not len(tried):
         return selves[0], 1.0
+    leader = tried[promise[tried].argmax()]
+    people = [nodes.characters[x] for x in cast[[leader, *tried]].tolist()]
+    is_alias = (narrated[:, tried].sum(axis=0) <= _NARRATED_ALIAS * votes[:, tried].sum(axis=0)) & (tried != leader)
+    is_alias &= scores[scores[:, leader] >= 0][:, tried].clip(0).sum(axis=0) > _SHARED_SECTIONS * promise[tried]
+    is_alias &= [not people[0].conflicts_with(x) and x.count >= LEAST_USES for x in people[1:]]
+    aliases.update(dict.fromkeys(nodes.introduction[cast[tried[is_alias]]].tolist(), nodes.introduction[cast[leader]]))
+    scores[:, leader] = scores[:, [leader, *tried[is_alias]]].max(axis=1)
+    tried = tried[~is_alias]
     scores, is_headed = scores[:, tried], headed[:, tried] > 0
     nameless = -np.inf if is_hinted.any() else weights.nameless * np.log1p(len(selves)) / len(sections)
     scores = np.column_stack([scores + weights.heading * is_headed, np.full(len(sections), nameless)])

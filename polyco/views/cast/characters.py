@@ -82,7 +82,7 @@ class _Tally:
         self.documents.add(place)
         self.entity_names[" ".join(entity.name.split()) or "?"] += len(entity.mentions)
         self.spellings.update(spellings)
-        self.descriptions.update(_description(m.text) for m in entity.mentions if m.kind == "common" and m.text.strip())
+        self.descriptions.update(_descriptions(entity))
 
     @property
     def name(self) -> str:
@@ -125,7 +125,7 @@ def _fixed_label(entity: Entity) -> str | None:
     """What a text calls someone time after time in place of a name."""
     if sum(mention.rule == "narrator" for mention in entity.mentions) >= _LEAST_NARRATED:
         return "the narrator"
-    uses = Counter(_description(m.text) for m in entity.mentions if m.kind == "common" and m.text.strip())
+    uses = Counter(_descriptions(entity))
     for label, count in uses.most_common(1):
         least = _HABITUAL_DESCRIPTION if label.islower() else _HABITUAL_TITLE
         if count >= least and label.startswith(("the ", "my ")):
@@ -159,6 +159,13 @@ def _characters(ranked: Sequence[_Tally]) -> Iterable[Character]:
 def _as_matched(name: str) -> str:
     """Hints match whatever their spacing and typography."""
     return normalise("".join(name.split()))
+
+
+def _descriptions(entity: Entity) -> Iterable[str]:
+    """Without "sir" and "my dear", which describe nobody."""
+    return (
+        _description(m.text) for m in entity.mentions if m.kind == "common" and m.rule != "addressee" and m.text.strip()
+    )
 
 
 def _description(text: str) -> str:

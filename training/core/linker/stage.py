@@ -30,7 +30,7 @@ THRESHOLDS = Thresholds(
     sure=0.9,
     early=[[0.92, 0.92], [0.7, 0.8]],
     late=[[0.6, 0.7], [0.5, 0.6], [0.45, 0.6]],
-    two_names=0.8,
+    two_names=0.93,
     last_pronouns=0.25,
     narrators=NarratorWeights(
         narrated=0.7, other_side=0.5, called=0.1, heading=4.0, change=2.0, nameless=0.2, rival=0.1
