@@ -27,6 +27,8 @@ _MOST_VOTES = 1.5
 # Another name is the chief narrator's too ("Pip", "Handel") if it is narrated at most so often for each vote, and has
 # this share of its score in sections that could be the chief narrator's. Chosen on the training novels.
 _NARRATED_ALIAS, _SHARED_SECTIONS = 0.1, 0.8
+# A narrator's names get about one vote for two uses. Someone who is only spoken of gets far fewer.
+_VOTED_USES = 0.3
 
 
 class NarratorWeights(NamedTuple):
@@ -114,6 +116,7 @@ def _narrators_of(
     is_alias = (narrated[:, tried].sum(axis=0) <= _NARRATED_ALIAS * votes[:, tried].sum(axis=0)) & (tried != leader)
     is_alias &= scores[scores[:, leader] >= 0][:, tried].clip(0).sum(axis=0) > _SHARED_SECTIONS * promise[tried]
     is_alias &= [not people[0].conflicts_with(x) and x.count >= LEAST_USES for x in people[1:]]
+    is_alias &= votes[:, tried].sum(axis=0) >= _VOTED_USES * np.bincount(character)[tried]
     aliases.update(dict.fromkeys(nodes.introduction[cast[tried[is_alias]]].tolist(), nodes.introduction[cast[leader]]))
     scores[:, leader] = scores[:, [leader, *tried[is_alias]]].max(axis=1)
     tried = tried[~is_alias]
