@@ -11,7 +11,8 @@ from polyco.core.nodes import Nodes
 from polyco.core.ranker import Ranked
 
 Calibration = Mapping[str, Sequence[float]]
-_ODDS_LIMIT = 1e-3
+# The ranker is no more often right above 0.98 than at it.
+_ODDS_LIMIT = 0.02
 # Steps of the walk along the ranker's links. After these, what is left is judged by the linker's own path.
 _STEPS = 8
 
@@ -45,7 +46,7 @@ def log_odds(chances: Sequence[float] | np.ndarray) -> np.ndarray:
     return np.log(limited / (1 - limited))
 
 
-def calibrated(weights: Sequence[float], chances: np.ndarray) -> np.ndarray:
-    """Platt scaling: a weight for the log-odds, and a constant."""
-    slope, constant = weights
-    return np.round(1 / (1 + np.exp(-slope * log_odds(chances).astype(float) - constant)), 3)
+def calibrated(weights: Sequence[float], *inputs: np.ndarray) -> np.ndarray:
+    """Platt scaling: a weight for the log-odds of each input, then a constant."""
+    total = sum(weight * log_odds(values) for weight, values in zip(weights, inputs)) + weights[-1]
+    return np.round(1 / (1 + np.exp(-total)), 3)

@@ -37,7 +37,7 @@ class Results:
         self._starts, self._ends = columns.starts[nodes.first].tolist(), columns.ends[nodes.last].tolist()
         self._parents, self._is_named = clusters.parent.tolist(), clusters.is_named.tolist()
         self._rules, self._confidence = rules_of(nodes, links, chances, calibration)
-        self._name_confidence = calibrated(calibration["name"], chances.walk).tolist()
+        self._name_confidence = calibrated(calibration["name"], *chances).tolist()
         self._hints = {
             int(clusters.of[node]): x.hint for x, node in zip(nodes.characters, nodes.introduction) if x.hint
         }

@@ -34,8 +34,8 @@ def rules_of(nodes: Nodes, links: Links, chances: Chances, calibration: Calibrat
         "ranker:pronouns": np.ones(len(nodes), bool),
     }
     rules = np.array(list(tests), object)[np.argmax(list(tests.values()), axis=0)].tolist()
-    by_path = is_speech | tests["speaker"] | tests["narrator"]
-    confidences = np.where(by_path, chances.path.round(3), calibrated(calibration["link"], chances.link)).tolist()
+    chance = np.where(tests["speaker"] | tests["narrator"], chances.path, chances.link)
+    confidences = np.where(is_speech, chances.path.round(3), calibrated(calibration["link"], chance)).tolist()
     first_mention = np.full(len(clusters), len(nodes))
     np.minimum.at(first_mention, clusters.of[~is_speech], np.flatnonzero(~is_speech))
     is_first, characters = (first_mention[clusters.of] == np.arange(len(nodes))).tolist(), nodes.character.tolist()

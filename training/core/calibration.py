@@ -11,7 +11,7 @@ from itertools import pairwise
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from polyco.core.confidence import log_odds
+from polyco.core.confidence import Chances, log_odds
 from polyco.document import Document, Mention
 from polyco.settings import LEARNED, Settings
 from polyco.tagger import Tagger
@@ -22,19 +22,24 @@ from training.core.linker.stage import UNCALIBRATED, to_part
 from training.workspace import Workspace
 
 # The rules whose confidence is the linker's.
-_RANKED = ("ranker:", "description", "addressee", "later-name", "other-name")
+_RANKED = ("ranker:", "speaker", "narrator", "description", "addressee", "later-name", "other-name")
 # A rule with fewer links than this takes the precision of all the cast's rules together.
 _LEAST_LINKS = 15
 
 
 def run(workspace: Workspace) -> None:
     models = CachingModels(workspace.out, workspace.work)
-    models.linker = replace(models.linker, calibration=dict.fromkeys(LEARNED, UNCALIBRATED))
-    calibration = dict(models.linker.calibration)
+    linker, calibration = models.linker, dict.fromkeys(LEARNED, UNCALIBRATED)
+    keys = [key for name in SETS for key in rows(workspace, name)]
     for system in filter(models.bundle.has, LEARNED):
-        settings = Settings(system, device=workspace.device if system == "accurate" else "cpu")
-        calibration[system] = _calibrate(workspace, Tagger(settings, models))
-    workspace.save("linker", to_part(replace(models.linker, calibration=calibration)))
+        settings, runs = Settings(system, device=workspace.device if system == "accurate" else "cpu"), []
+        # Each run shows one of the linker's chances, as it is, in `name_confidence`.
+        for weights in np.eye(len(Chances._fields), len(Chances._fields) + 1).tolist():
+            models.linker = replace(linker, calibration={system: UNCALIBRATED | {"name": weights}})
+            results = Tagger(settings, models).run([Document(key["id"], key["text"]) for key in keys])
+            runs.append(list(map(Alignment, keys, results)))
+        calibration[system] = _calibrate_links(runs[0]) | {"name": _calibrate_names(runs)}
+    workspace.save("linker", to_part(replace(linker, calibration=calibration)))
 
 
 def judge_links(alignment: Alignment) -> Iterator[tuple[Mention, bool]]:
@@ -46,18 +51,17 @@ def judge_links(alignment: Alignment) -> Iterator[tuple[Mention, bool]]:
         yield alignment.ours[later][0], alignment.owner(earlier) == alignment.owner(later)
 
 
-def _calibrate(workspace: Workspace, tagger: Tagger) -> dict[str, list[float]]:
-    keys = [key for name in SETS for key in rows(workspace, name)]
-    results = tagger.run([Document(key["id"], key["text"]) for key in keys])
-    alignments = list(map(Alignment, keys, results))
+def _calibrate_names(runs: Sequence[Sequence[Alignment]]) -> list[float]:
+    judged = (
+        [(x.name_confidence, is_right) for one in run for x, is_right in one.pronouns() if x and x.name_confidence]
+        for run in runs
+    )
+    return _platt([([chance for chance, _ in each], each[0][1]) for each in zip(*judged)], "name")
+
+
+def _calibrate_links(alignments: Sequence[Alignment]) -> dict[str, list[float]]:
     links = [pair for alignment in alignments for pair in judge_links(alignment)]
     ranked = [([x.confidence], is_right) for x, is_right in links if x.rule.startswith(_RANKED)]
-    names = [
-        ([x.name_confidence], is_right)
-        for alignment in alignments
-        for x, is_right in alignment.pronouns()
-        if x and x.name_confidence is not None
-    ]
     by_rule: dict[str, list[bool]] = defaultdict(list, {"surface form": []})
     for mention, is_right in links:
         if mention.kind == "name" and not mention.rule.startswith(_RANKED):
@@ -68,7 +72,7 @@ def _calibrate(workspace: Workspace, tagger: Tagger) -> dict[str, list[float]]:
         for rule, each in by_rule.items()
         if len(each) >= _LEAST_LINKS or rule in UNCALIBRATED
     }
-    return precision | {"link": _platt(ranked, "link"), "name": _platt(names, "name")}
+    return precision | {"link": _platt(ranked, "link")}
 
 
 def _platt(judged: Sequence[tuple[list[float], bool]], name: str) -> list[float]:

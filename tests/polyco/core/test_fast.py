@@ -94,7 +94,7 @@ def test_options_that_need_a_parser_select_tuned(options):
 def test_everyday_cases(resolver, corpora):
     if not (path := corpora.parent / "everyday-cases.txt").exists():
         pytest.skip("no everyday-cases.txt beside the corpora")
-    assert sum(not faults(resolver, case) for case in read_cases(path)) >= 73
+    assert sum(not faults(resolver, case) for case in read_cases(path)) >= 74
 
 
 def test_tagging_loads_no_training_library_and_no_parser():
@@ -103,7 +103,7 @@ def test_tagging_loads_no_training_library_and_no_parser():
     assert not {"torch", "transformers", "nltk", "sklearn", "polyco.papers.pipeline"}.intersection(loaded)
 
 
-@pytest.mark.parametrize("name, least, most_wrong", [("litbank-dev", 70, 22), ("gum-dev", 69, 12)])
+@pytest.mark.parametrize("name, least, most_wrong", [("litbank-dev", 72, 16), ("gum-dev", 69.5, 9)])
 def test_accuracy_on_people(corpora, tmp_path, name, least, most_wrong):
     scores = on_people(Tagger(Settings()), rows(Workspace(corpora, tmp_path, tmp_path), name))
     assert scores.conll >= least and scores.wrong <= most_wrong and scores.names_found >= 92

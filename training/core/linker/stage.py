@@ -37,7 +37,7 @@ THRESHOLDS = Thresholds(
     )._asdict(),
 )
 # Until a stage has measured them: the linker's own probabilities, and even odds for the cast's rules.
-UNCALIBRATED = {"link": [1.0, 0.0], "name": [1.0, 0.0], "surface form": [0.5]}
+UNCALIBRATED = {"link": [1.0, 0.0], "name": [0.0, 0.0, 1.0, 0.0], "surface form": [0.5]}
 _ROUNDS = 3
 # With this much noise, the ranker errs as often on LitBank's training texts as it does on the development ones.
 _NOISE = 1.1
