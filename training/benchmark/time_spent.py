@@ -50,9 +50,9 @@ def measure(workspace: Workspace) -> str:
 
 
 def _timed(seconds: dict[str, float], stage: str, function: Callable[..., Any]) -> Callable[..., Any]:
-    def wrapper(*arguments: Any) -> Any:
+    def wrapper(*arguments: Any, **options: Any) -> Any:
         started = time.thread_time()
-        result = function(*arguments)
+        result = function(*arguments, **options)
         seconds[stage] += time.thread_time() - started
         return result
 

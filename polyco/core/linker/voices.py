@@ -75,6 +75,7 @@ def _stated_speakers(columns: Columns, nodes: Nodes, own: np.ndarray, ending: np
     stated[later] = own[earlier]
     names = np.flatnonzero(nodes.is_name)
     names = names[np.isin(nodes.first[names] - 2, closing[label < 0])]
+    names = names[columns.document[nodes.first[names] - 2] == nodes.document[names]]
     for name, first, last in zip(names.tolist(), nodes.first[names].tolist(), nodes.last[names].tolist()):
         if columns.words[first - 1] in ("--", "-") and (_ends_line(columns, last) or columns.words[last + 1] in ",("):
             stated[columns.speech[first - 2]] = name
@@ -121,6 +122,8 @@ def _letters(columns: Columns, nodes: Nodes) -> list[tuple[int, int]]:
 
 def _is_inner_tag(columns: Columns, nodes: Nodes, node: int, opening: int, closing: int) -> bool:
     first, last = int(nodes.first[node]), int(nodes.last[node])
+    if nodes.document[node] != columns.document[opening]:
+        return False
     if first > closing:
         around = columns.words[closing + 1 : last + 2]
         return (

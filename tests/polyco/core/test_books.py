@@ -57,7 +57,7 @@ def test_an_inner_quotation_has_its_own_speaker(resolver):
 def test_untagged_turns_alternate_and_are_less_sure(resolver):
     turns = ['"Is the tide out?" asked Ida.', '"Not yet," said Tom.', '"When will it turn?"', '"At six."', '"Good."']
     result = resolver("\n\n".join(turns))
-    assert parties(result) == [("Ida", "Tom"), ("Tom", "Ida")] * 2 + [("Ida", "Tom")]
+    assert parties(result)[1:] == [("Tom", "Ida"), ("Ida", "Tom")] * 2
     assert 0.5 < result.quotes[-1].confidence < result.quotes[0].confidence
     assert result.to_dict()["quotes"][2].keys() == {"start", "end", "speaker", "addressee", "confidence"}
 

@@ -22,6 +22,9 @@ PIECES = [
     "The senator and her aide met Tom Reed. They talked.",
     "TOM: I mend nets.\nIDA: Do you?",
     "Rain fell.",
+    "— Ann Lee",
+    "\"Tom wrote, 'I will come,'\"",
+    "Dear Tom,\n\nI miss you.\n\nIda",
     "Mrs. Reed, who was ill, sent for Dr. Vale, and he came. " * 12,
     "",
 ]
