@@ -47,7 +47,7 @@ def _cached_session(name: str, make: Callable[[], bytes]) -> "InferenceSession":
     from filelock import FileLock
 
     path = Path(hub().constants.HF_ASSETS_CACHE, "polyco", name)
-    start = partial(open_session, threads=_threads(), settings=rounding.SETTINGS)
+    start = partial(open_session, threads=_threads(), settings=rounding.settings())
     with suppress(ValueError):
         return start(path)
     with suppress(OSError):

@@ -1,6 +1,7 @@
 """RoBERTa's layers as an ONNX graph, with the adapters merged and the weights rounded to 8 bits."""
 
 from collections.abc import Callable, Mapping
+from functools import cache
 
 import numpy as np
 
@@ -12,13 +13,24 @@ from polyco.core.roberta.pieces import with_marks
 # Raise it whenever the graph changes, so that cached ones are not used.
 VERSION = 1
 INPUT = "pieces"
-# Without the first, sums of 8-bit products overflow on an x86 processor that lacks VNNI.
-# Without the second, idle threads spin while the other stages run.
-SETTINGS = "session.x64quantprecision", "session.force_spinning_stop"
 # Each weight by its name in the bare model.
 Weights = Callable[[str], np.ndarray]
 # Shows which dimensions run large. They are the same few in any text.
 _SAMPLE = '"I have sold my boat," Ida Brook told the harbour master in May 1921. He thanked her.\nWhy had nobody asked?'
+
+
+@cache
+def settings() -> tuple[str, ...]:
+    """Sums of 8-bit products overflow on an x86 processor that lacks VNNI.
+
+    The setting that prevents it halves the speed on any other, so a small product shows whether it is needed.
+    """
+    graph, size = Graph(INPUT), 64
+    steps, scale = np.full((size, size), 127, np.int8), np.full(size, 1 / 127, np.float32)
+    product = graph.add("com.microsoft.DynamicQuantizeMatMul", graph.as_float(INPUT), steps, scale)
+    (sums,) = open_session(graph.file([product])).run(None, {INPUT: np.ones((size, size), np.int64)})
+    # Without the first, idle threads spin while the other stages run.
+    return "session.force_spinning_stop", *([] if np.allclose(sums, size) else ["session.x64quantprecision"])
 
 
 def rounded_graph(pretrained: Pretrained, weights: Weights, adapters: Adapters) -> bytes:
@@ -27,7 +39,7 @@ def rounded_graph(pretrained: Pretrained, weights: Weights, adapters: Adapters) 
     rough = _Builder(pretrained, weights, adapters, {})
     names, graph = rough.normalised, rough.graph.file(list(rough.normalised.values()))
     del rough
-    samples = dict(zip(names, open_session(graph, settings=SETTINGS).run(None, {INPUT: pieces[None]})))
+    samples = dict(zip(names, open_session(graph, settings=settings()).run(None, {INPUT: pieces[None]})))
     del graph
     fitted = _Builder(pretrained, weights, adapters, samples)
     return fitted.graph.file([fitted.output])
