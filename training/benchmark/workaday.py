@@ -66,11 +66,12 @@ def cases(split: str) -> Iterator[Case]:
     """The splits share no text and no name."""
     half, chance = slice(SPLITS.index(split), None, len(SPLITS)), random.Random(SEED)
     templates = defaultdict(list)
-    for section in (ROOT / "corpora" / "workaday-texts.txt").read_text(encoding="utf-8").split("\n= ")[1:]:
+    parts = (ROOT / "corpora" / "workaday-texts.txt").read_text(encoding="utf-8").split("\n== test")
+    for section in parts[SPLITS.index(split)].split("\n= ")[1:]:
         kind, _, template = section.strip().partition("\n")
         templates[kind].append(template)
     for country in countries() * _FILLINGS:
-        for kind, template in ((kind, x) for kind, each in templates.items() for x in each[half]):
+        for kind, template in ((kind, x) for kind, each in templates.items() for x in each):
             firsts = chance.sample(country.women[half], 2) + chance.sample(country.men[half], 2)
             people = dict(zip("ACBD", zip(firsts, chance.sample(country.surnames[half], 4))))
             yield Case(kind, country.name, *_filled(template, people))

@@ -13,7 +13,7 @@ from polyco.views import names
 from polyco.views.pseudonyms import contacts
 from polyco.views.pseudonyms.field_names import display_names, mailbox_names, turned_names
 from polyco.views.pseudonyms.forms import ORGANISATION, PERSON, PLACE, WORD, form_of, initials_of, is_initials, plain
-from polyco.views.pseudonyms.likely_names import likely_names
+from polyco.views.pseudonyms.likely_names import likely_names, with_other_half
 from polyco.views.pseudonyms.name_search import code_spans, spelling_at
 from polyco.views.pseudonyms.roster import MAYBE_INITIALS
 from polyco.views.pseudonyms.spans import masked, merged, overlaps
@@ -88,6 +88,8 @@ def _tagged(text: str, entity: Entity, taken: Sequence[Span]) -> Person:
     is_hinted = names.is_hinted(entity)
     found = (names.name_span(mention, entity) for mention in entity.mentions if mention.kind == "name")
     spans = _name_spans(text, (x for x in filter(None, found) if not overlaps(x, taken)), is_hinted)
+    if not is_hinted and " " not in entity.name[slice(*names.without_titles(entity.name, (0, len(entity.name))))]:
+        spans = (with_other_half(text, span) for span in spans)
     person: Person = _person(text, spans) | {"gender": entity.gender, "hinted": is_hinted}
     if is_hinted:
         name = entity.name[slice(*names.without_titles(entity.name, (0, len(entity.name))))]

@@ -36,6 +36,22 @@ def test_an_everyday_word_stays_in_lower_case_unless_the_rest_of_the_name_is_the
     assert document.pseudonymised_text() == "Person 1 will go. Person 2 said, don't. Ask Person 1 or Person 1."
 
 
+@pytest.mark.parametrize(
+    "text, expected",
+    [
+        ("We rang [0 Zawadi] Hope today.", "We rang Person 1 today."),
+        ("Thanks to Precious [0 Villanueva].", "Thanks to Person 1."),
+        ("Tell [0 Ilse] Monday is fine.", "Tell Person 1 Monday is fine."),
+        ("A cheque from I Brook came.", "A cheque from I Person 1 came."),
+        ("The porter was Su-bin Han.", "The porter was Person 1."),
+        ("Ask Friday Okwuosa, or sit beside Nkemdilim.", "Ask Person 1, or sit beside Person 2."),
+        ("Long-term plans are made in Okwuosa. Whoa.", "Long-term plans are made in Okwuosa. Whoa."),
+    ],
+)
+def test_what_the_tagger_left_of_a_name_is_told_by_its_look(marked, text, expected):
+    assert marked(text).pseudonymised_text() == expected
+
+
 def test_the_tagger_decides_whose_a_shared_surname_is(marked):
     document = marked("[0 Ann Osei] and [1 Kofi Osei] sang. [1 Mr Osei] bowed to [0 Mrs Osei].")
     assert document.pseudonymised_text() == "Person 1 and Person 2 sang. Mr Person 2 bowed to Mrs Person 1."
