@@ -32,11 +32,7 @@ class Settings:
             raise InputError(f"entities must be 'people' or 'all', not {self.entities!r}")
         if self.algorithm and self.system != "factors":
             raise InputError("an algorithm can only be chosen for the system 'factors'")
-        if self.needs_trees and self.system in LEARNED:
-            raise InputError(f"the system {self.system!r} finds people only, and reads no trees; use 'tuned'")
+        if self.given_trees and self.system in LEARNED:
+            raise InputError(f"the system {self.system!r} reads no trees; use 'tuned'")
         if (self.encoder or self.device != "cpu") and self.system != "accurate":
             raise InputError("an encoder or a device can only be chosen for the system 'accurate'")
-
-    @property
-    def needs_trees(self) -> bool:
-        return self.given_trees or self.entities == "all"

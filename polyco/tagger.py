@@ -13,7 +13,7 @@ from threadpoolctl import ThreadpoolController
 
 from polyco.core.grec_conventions import GREC_STYLE, in_grec_spans, with_empty_subjects
 from polyco.core.linker.linking import Linker
-from polyco.core.parts import Contexts, Shared, Trained
+from polyco.core.parts import Contexts, Shared, ThingLayers, Trained
 from polyco.core.pipeline import Core
 from polyco.core.transformer import Transformer
 from polyco.corrections.heeding import Heeder
@@ -40,7 +40,7 @@ class Models:
     def __init__(self, folder: Path | None = None) -> None:
         self.bundle = Bundle(folder or DEFAULT_BUNDLE)
         self.trained: dict[str, Trained] = {}
-        self._contexts = cache(self.contexts)
+        self._contexts, self.things = cache(self.contexts), cache(self._things)
 
     @cached_property
     def shared(self) -> Shared:
@@ -63,9 +63,14 @@ class Models:
         if system not in self.trained:
             self.trained[system] = self.bundle.load(system, Trained.of)
         contexts = self._contexts(system, settings.encoder, settings.device)
-        return Core(
-            self.shared, self.trained[system], self.linker, contexts=contexts, hints=people, explain=settings.explain
-        )
+        things = self.things(system) if settings.entities == "all" else None
+        parts = self.shared, self.trained[system], self.linker
+        return Core(*parts, contexts=contexts, things=things, hints=people, explain=settings.explain)
+
+    def _things(self, system: str) -> ThingLayers:
+        if not self.bundle.has(f"{system}-things"):
+            raise ModelError(f"{self.bundle.folder}: this model's {system!r} finds people only; use 'tuned'")
+        return self.bundle.load(f"{system}-things", ThingLayers.of)
 
     def contexts(self, system: str, folder: str | None, device: str) -> Contexts | None:
         trained = self.trained[system]
@@ -78,7 +83,8 @@ class Tagger:
         self.settings = settings
         self.models = models or Models(None if settings.model is None else Path(settings.model))
         # Unless one is named, `fast`; but `tuned` for the options that need a parser, and for older bundles.
-        is_served = not (settings.needs_trees or settings.empty_subjects) and self.models.bundle.has("fast")
+        part = "fast-things" if settings.entities == "all" else "fast"
+        is_served = not (settings.given_trees or settings.empty_subjects) and self.models.bundle.has(part)
         self.system = settings.system or ("fast" if is_served else "tuned")
         self._run = self._start(self.system)
         self._heeder = (

@@ -36,6 +36,7 @@ STAGES = {
     "fast": "training.core.fast",
     "linker": "training.core.linker.stage",
     "calibrate": "training.core.calibration",
+    "things": "training.core.things.stage",
     "card": "training.card",
 }
 _FOLDER = click.Path(file_okay=False, path_type=Path)

@@ -18,7 +18,8 @@ from training.workspace import Workspace
 
 CARD = "CARD.md"
 _LIMITS = """\
-- English only, and people only. It knows little of the world, so a pronoun with two plausible people is often wrong.
+- English only. It knows little of the world, so a pronoun with two plausible antecedents is often wrong.
+- Things are linked less well than people, and partly learned from model-written texts.
 - One wrong link can carry a run of pronouns with it. `name_confidence` warns of this.
 - Gender is inferred from pronouns, titles and names, and can be wrong. Do not take it for a fact about a person.
 - Singular *they* is learned mostly from generated sentences, and neopronouns not at all.

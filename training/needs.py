@@ -23,15 +23,15 @@ _READ_BY = {
     "gum/train": "wordnet teacher tagger parser mentions factors links confidence",
     "gap/gap-development.tsv": "links examples linker",
     "gap/gap-validation.tsv": "card",
-    "people/litbank-train.jsonl.gz": "examples linker",
-    "people/gum-train.jsonl.gz": "vectors examples linker",
-    "people/tne-train.jsonl.gz": "vectors examples linker",
-    "people/novels.jsonl.gz": "vectors examples linker",
+    "people/litbank-train.jsonl.gz": "examples linker things",
+    "people/gum-train.jsonl.gz": "vectors examples linker things",
+    "people/tne-train.jsonl.gz": "vectors examples linker things",
+    "people/novels.jsonl.gz": "vectors examples linker things",
     "people/litbank-dev.jsonl.gz": "calibrate card",
-    "people/gum-dev.jsonl.gz": "calibrate card",
+    "people/gum-dev.jsonl.gz": "calibrate things card",
 }
 _TEACHERS_STAGES = {"lexicon", "teacher", "vectors", "examples"}
-_ENCODERS_STAGES = {"accurate", "teach"}
+_ENCODERS_STAGES = {"accurate", "teach", "things"}
 
 
 def verify(workspace: Workspace, stages: Sequence[str]) -> None:

@@ -78,6 +78,8 @@ class Workspace:
     def save(self, name: str, part: Part) -> None:
         """Parts that another run made keep that run's credits, for as long as they are in the bundle."""
         write_part(self.out, name, part)
+        # The layers for things read the encoder that they were trained on.
+        (self.out / f"{name}-things.npz").unlink(missing_ok=True)
         has_drafts = name == "fast" and not (self.has_gpu and self.encoder)
         used = used_sources(
             self.corpora, dumps=self.dumps, teacher=self.teacher, encoder=self.encoder, has_drafts=has_drafts

@@ -35,20 +35,25 @@ def in_grec_spans(document: Document) -> Document:
         )
         for entity in kept
     )
-    quotes = (replace(quote, speaker=numbers.get(quote.speaker)) for quote in document.quotes)
+    quotes = (replace(x, speaker=numbers.get(x.speaker), addressee=numbers.get(x.addressee)) for x in document.quotes)
     return replace(document, entities=tuple(entities), quotes=tuple(quotes))
 
 
 def _is_particular(entity: Entity) -> bool:
     """GREC leaves out people in general. Whoever has no name needs an owner, as "her husband" has, or a he or she."""
-    return bool(entity.members) or any(
-        mention.kind == "name"
-        or mention.kind == "common"
-        and entity.type == "person"
-        and _OWNED.search(mention.text)
-        or len(entity.mentions) > 1
-        and PRONOUN_CLASSES.get(mention.text.lower()) in ("he", "she")
-        for mention in entity.mentions
+    is_thing = entity.type not in ("person", "group")
+    return (
+        is_thing
+        or bool(entity.members)
+        or any(
+            mention.kind == "name"
+            or mention.kind == "common"
+            and entity.type == "person"
+            and _OWNED.search(mention.text)
+            or len(entity.mentions) > 1
+            and PRONOUN_CLASSES.get(mention.text.lower()) in ("he", "she")
+            for mention in entity.mentions
+        )
     )
 
 

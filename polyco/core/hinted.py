@@ -17,9 +17,10 @@ STAND_INS = {MALE: "John", FEMALE: "Mary"}
 
 
 class Hinted(NamedTuple):
-    """By the last token of each hinted name, its person and first token; and tokens that can head no mention."""
+    """By the last token of each hinted name, its person or thing and its first token; and the names' other tokens."""
 
     people: dict[int, Person]
+    things: dict[int, Person]
     firsts: dict[int, int]
     barred: list[int]
     # By token, an index into STAND_INS.
@@ -42,7 +43,7 @@ class HintFinder:
         self._lengths = sorted({len(words) for words in self._people if words}, reverse=True)
 
     def __call__(self, columns: Columns, spellings: Spellings) -> Hinted:
-        found, words, position = Hinted({}, {}, [], {}), columns.words, 0
+        found, words, position = Hinted({}, {}, {}, [], {}), columns.words, 0
         if not self._people:
             return found
         is_part = (spellings.is_capital & (spellings.word_class == WordClass.PLAIN))[columns.spelling]
@@ -61,10 +62,10 @@ class HintFinder:
             if end - start == 1 and (follows_name or end < stop and goes_on[end]):
                 continue
             position = end
-            found.barred.extend(range(start, end - (person.type == "person")))
-            if person.type == "person":
-                found.people[end - 1], found.firsts[end - 1] = person, start
+            found.barred.extend(range(start, end - 1))
+            (found.people if person.type == "person" else found.things)[end - 1] = person
+            found.firsts[end - 1] = start
+            if person.type == "person" and person.gender in STAND_INS:
                 name = next((token for token in range(start, end) if is_part[token]), start)
-                if person.gender in STAND_INS:
-                    found.stand_ins[name] = list(STAND_INS).index(person.gender)
+                found.stand_ins[name] = list(STAND_INS).index(person.gender)
         return found

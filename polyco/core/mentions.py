@@ -1,5 +1,6 @@
 """Finds mentions by their head words, a block of tokens at a time, and keeps what the ranker needs of each."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -24,11 +25,12 @@ _LEAST_DENIALS, _DENIED_SHARE, _DENIED = 4, 0.3, 0.3
 
 
 class Found(NamedTuple):
-    """A row for each mention. `readings` goes on with a row for each speech."""
+    """A row for each mention. `readings` goes on with a row for each speech, and `chances` has one for each token."""
 
     spans: Spans
     grammar: Grammar
     readings: np.ndarray
+    chances: np.ndarray
 
 
 def find_mentions(
@@ -38,13 +40,15 @@ def find_mentions(
     spellings: Spellings,
     styles: np.ndarray,
     hinted: Hinted,
+    onlooker: Callable[[np.ndarray, np.ndarray], None] | None = None,
 ) -> Found:
+    """`onlooker` is shown each block's window bounds, with the transformer's vectors or else the encoder's."""
     network = trained.network
     words = network.words(spellings.vectors, spellings.features)
     word_class, is_capital = spellings.word_class[columns.spelling], spellings.is_capital[columns.spelling]
     could_be_name = is_capital & (word_class == WordClass.PLAIN)
     least = np.where(could_be_name, _DOUBTFUL, THRESHOLD)
-    least[list(hinted.people)], least[hinted.barred] = -1, 2
+    least[list(hinted.people)], least[[*hinted.barred, *hinted.things]] = -1, 2
     least[columns.is_skipped] = 2
     chances = np.zeros(len(columns.words), np.float32)
     speeches = np.zeros((len(columns.speeches), network.weights["mention"].shape[1]), np.float32)
@@ -53,13 +57,16 @@ def find_mentions(
         start, end = groups[0][0], groups[-1][-1]
         context = np.concatenate([contexts(columns, x[0], x[-1]) for x in groups]) if contexts else None
         inputs = network.inputs(words, columns, slice(start, end), context)
-        states = trained.recurrent(inputs, np.array([*(first for x in groups for first in x[:-1]), end]))
+        bounds = np.array([*(first for x in groups for first in x[:-1]), end])
+        states = trained.recurrent(inputs, bounds)
+        if onlooker:
+            onlooker(bounds, states if context is None else context)
         style = styles[columns.document[start:end]]
         kinds, agreement = network.heads(states, style)
         chances[start:end] = 1 - softmax(kinds)[:, 0]
         heads = np.flatnonzero(chances[start:end] > least[start:end])
         kind = np.where(word_class[heads + start] < WordClass.PLAIN, Kind.PRONOUN, kinds[heads, 1:].argmax(axis=1) + 1)
-        tokens = _reach(network, states, heads, kind, room_around(columns, heads + start), style)
+        tokens = reach(network, states, heads, kind, room_around(columns, heads + start), style)
         role = network.dense("roles", states[heads]).argmax(axis=1)
         readings = network.mentions(inputs, states, tokens)
         found.append((tokens + start, kind, softmax(agreement[heads]), role * (role < len(ROLES)), readings))
@@ -76,10 +83,11 @@ def find_mentions(
         is_greeted = columns.words[start - 1].lower() in GREETINGS or start == token and could_be_name[start - 1]
         is_kept[row], kind[row], first[row] = True, Kind.NAME, start if is_greeted else min(first[row], start)
     spans = uncrossed(Spans(head[is_kept], first[is_kept], last[is_kept], kind[is_kept]))
-    return Found(spans, Grammar(role[is_kept], agreement[is_kept]), np.concatenate([readings[is_kept], speeches]))
+    readings = np.concatenate([readings[is_kept], speeches])
+    return Found(spans, Grammar(role[is_kept], agreement[is_kept]), readings, chances)
 
 
-def _reach(
+def reach(
     network: Network,
     states: np.ndarray,
     heads: np.ndarray,

@@ -38,11 +38,11 @@ class Network(Layers):
         inputs = self.take(words, columns.spelling[tokens]) + self.take(self.weights["setting"], setting)
         return inputs if contexts is None else inputs + self.layer("context", contexts)
 
-    def heads(self, states: Array, styles: np.ndarray) -> tuple[Array, Array]:
-        """Each token's scores as the head of each kind of mention, and as male, female and plural."""
+    def heads(self, states: Array, styles: np.ndarray, traits: int = 3) -> tuple[Array, Array]:
+        """Each token's scores as the head of each kind of mention; and as male, female and plural, or as each type."""
         hidden = self.activate(self.dense("head", states) + self.take(self.weights["style"], styles))
         scores = self.layer("head.out", hidden)
-        return scores[:, : len(KINDS)], scores[:, len(KINDS) : len(KINDS) + 3]
+        return scores[:, : len(KINDS)], scores[:, len(KINDS) : len(KINDS) + traits]
 
     def edges(self, states: Array, heads: np.ndarray, room: np.ndarray, styles: np.ndarray, side: str) -> Array:
         """Scores for a mention to reach 0, 1, 2... tokens to the "left" or "right" of its head, within `room`."""

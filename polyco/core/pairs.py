@@ -1,15 +1,19 @@
 """Which earlier nodes each node may choose, and what is known about each such pair."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from polyco.core.nodes import CLASSES, NodeClass, Nodes
 from polyco.core.vocabulary import WordClass
 
+if TYPE_CHECKING:
+    from polyco.core.things.phrases import Phrases
+
 # Candidates are the latest nodes, then the latest names, speeches and narrated mentions from before those.
 _RECENT, _NAMES, _SPEECHES, _NARRATED = 36, 10, 3, 5
-WIDTH = _RECENT + _NAMES + _SPEECHES + _NARRATED + 2
+_WIDTH = _RECENT + _NAMES + _SPEECHES + _NARRATED + 2
 
 # Each feature's values, in the words that `explain` uses. A number is the least of its range.
 _STEPS = (1, 2, 3, 4, 5, 7, 10, 15, 25, 40, 80)
@@ -33,7 +37,6 @@ FEATURES: dict[str, tuple[object, ...]] = {
 }
 OFFSETS = np.cumsum([0, *map(len, FEATURES.values())])
 _ROUGH_SIZES = (CLASSES, len(_STEPS), len(FEATURES["voices"]), 2)
-ROUGH_FEATURES = sum(_ROUGH_SIZES) * CLASSES
 
 
 def _table(least: tuple[int, ...]) -> tuple[int, np.ndarray]:
@@ -53,6 +56,18 @@ class Pairs(NamedTuple):
     later: np.ndarray
     earlier: np.ndarray
     slot: np.ndarray
+
+
+class Pairing(NamedTuple):
+    """How one kind of node is paired. The sizes are the rows of the cheap score's table, and a node's candidates."""
+
+    features: Mapping[str, tuple[object, ...]]
+    rough_size: int
+    width: int
+    far_candidates: Callable[[Any], np.ndarray]
+    candidates: Callable[[Any, np.ndarray, int, int], Pairs]
+    rough_features: Callable[[Any, Pairs], np.ndarray]
+    pair_features: Callable[[Any, Pairs], np.ndarray]
 
 
 def far_candidates(nodes: Nodes) -> np.ndarray:
@@ -91,9 +106,9 @@ def candidates(nodes: Nodes, far: np.ndarray, start: int, end: int) -> Pairs:
     return Pairs(later[is_open], earlier[is_open], slot[is_open])
 
 
-def shortlist(pairs: Pairs, scores: np.ndarray, start: int, end: int, kept: int) -> Pairs:
+def shortlist(pairs: Pairs, scores: np.ndarray, start: int, end: int, kept: int, width: int) -> Pairs:
     """The `kept` best pairs of each of the nodes [start, end)."""
-    table = np.full((end - start, WIDTH), np.inf, np.float32)
+    table = np.full((end - start, width), np.inf, np.float32)
     row = pairs.later - start
     table[row, pairs.slot] = -scores
     chosen = np.flatnonzero(-scores < np.sort(table, axis=1)[:, kept][row])
@@ -105,9 +120,39 @@ def shortlist(pairs: Pairs, scores: np.ndarray, start: int, end: int, kept: int)
 def rough_features(nodes: Nodes, pairs: Pairs) -> np.ndarray:
     """Each is crossed with the class of the later node."""
     i, j, _ = pairs
-    values = (nodes.node_class[j], _bucket(i - j, _STEP_TABLE), _voices(nodes, i, j), nodes.word[i] == nodes.word[j])
+    values = (nodes.node_class[j], steps_back(i - j), _voices(nodes, i, j), nodes.word[i] == nodes.word[j])
     base = nodes.node_class[i] * sum(_ROUGH_SIZES)
     return np.stack([base + start + x for start, x in zip(np.cumsum([0, *_ROUGH_SIZES]), values)]).T
+
+
+def steps_back(steps: np.ndarray) -> np.ndarray:
+    return _bucket(steps, _STEP_TABLE)
+
+
+def distances(nodes: "Nodes | Phrases", pairs: Pairs) -> list[np.ndarray]:
+    """The first four FEATURES."""
+    i, j, _ = pairs
+    return [
+        steps_back(i - j),
+        _bucket(nodes.first[i] - nodes.head[j], _TOKEN_TABLE),
+        _bucket(nodes.sentence[i] - nodes.sentence[j], _SENTENCE_TABLE),
+        np.clip(nodes.paragraph[i] - nodes.paragraph[j], 0, 5),
+    ]
+
+
+def joins(nodes: "Nodes | Phrases", pairs: Pairs) -> np.ndarray:
+    """The feature "joined"."""
+    i, j, _ = pairs
+    first, last = (nodes.first[i], nodes.first[j]), (nodes.last[i], nodes.last[j])
+    gap, between = first[0] - last[1], nodes.next_class[j]
+    tests = [
+        (first[0] <= first[1]) & (last[1] <= last[0]),
+        (first[1] <= first[0]) & (last[0] <= last[1]),
+        gap == 1,
+        (gap == 2) & (between == WordClass.COMMA),
+        (gap == 2) & (between == WordClass.AND),
+    ]
+    return np.select(tests, [1, 2, 3, 4, 5])
 
 
 def _voices(nodes: Nodes, i: np.ndarray, j: np.ndarray) -> np.ndarray:
@@ -118,35 +163,28 @@ def _voices(nodes: Nodes, i: np.ndarray, j: np.ndarray) -> np.ndarray:
 
 def pair_features(nodes: Nodes, pairs: Pairs) -> np.ndarray:
     i, j, _ = pairs
-    first, last, word, first_word, name_word, node_class = (
-        (column[i], column[j])
-        for column in (nodes.first, nodes.last, nodes.word, nodes.first_word, nodes.name_word, nodes.node_class)
+    word, first_word, name_word, node_class = (
+        (column[i], column[j]) for column in (nodes.word, nodes.first_word, nodes.name_word, nodes.node_class)
     )
     same_head, same_first = word[0] == word[1], first_word[0] == first_word[1]
     is_title = (word[0] == first_word[1]) | (word[0] == name_word[1])
     wording = np.where(same_head, 1 + same_first, np.where(is_title, 3, 4 * same_first))
     shares = same_head | is_title | (name_word[0] == word[1])
     names = np.where(nodes.character[i] == nodes.character[j], 1, 3 - shares)
-    gap, between = first[0] - last[1], nodes.next_class[j]
-    joins = [
-        (first[0] <= first[1]) & (last[1] <= last[0]),
-        (first[1] <= first[0]) & (last[0] <= last[1]),
-        gap == 1,
-        (gap == 2) & (between == WordClass.COMMA),
-        (gap == 2) & (between == WordClass.AND),
-    ]
     values = [
-        _bucket(i - j, _STEP_TABLE),
-        _bucket(first[0] - nodes.head[j], _TOKEN_TABLE),
-        _bucket(nodes.sentence[i] - nodes.sentence[j], _SENTENCE_TABLE),
-        np.clip(nodes.paragraph[i] - nodes.paragraph[j], 0, 5),
+        *distances(nodes, pairs),
         _voices(nodes, i, j),
         wording,
         names * ((node_class[0] == NodeClass.NAMED) & (node_class[1] == NodeClass.NAMED)),
-        np.select(joins, [1, 2, 3, 4, 5]),
+        joins(nodes, pairs),
         *(
             np.minimum(nodes.seen[i - 1, which] - nodes.seen[j, which], most)
             for which, most in ((node_class[1], 3), (node_class[0], 2), (NodeClass.NAMED, 3))
         ),
     ]
     return (np.stack(values) + OFFSETS[:-1, None]).T
+
+
+PEOPLE = Pairing(
+    FEATURES, sum(_ROUGH_SIZES) * CLASSES, _WIDTH, far_candidates, candidates, rough_features, pair_features
+)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,6 +12,9 @@ from polyco.core.columns import Columns, Gap, Voice
 from polyco.core.encoders import Recurrent
 from polyco.core.network import Network
 from polyco.core.nodes import NodeClass
+from polyco.core.things import phrases
+from polyco.core.things.pairs import THINGS
+from polyco.core.things.words import Phrase
 from polyco.core.transformer import Adapters
 from polyco.core.vocabulary import Vocabulary
 from polyco.model.bundle import Bundle, Part
@@ -26,6 +30,7 @@ LAYOUT = code(
     repr([vocabulary.FEATURES, NODE_FEATURES, pairs.FEATURES, *(list(x.__members__) for x in (Gap, Voice, NodeClass))])
 )
 _FIRST_LAYOUT = 40073408
+THINGS_LAYOUT = code(repr([LAYOUT, phrases.NODE_FEATURES, THINGS.features, list(Phrase.__members__), phrases.TYPES]))
 
 
 class Shared:
@@ -49,10 +54,23 @@ class Trained:
     adapters: Adapters
 
     @classmethod
-    def of(cls, part: Part) -> "Trained":
-        if part.get("layout", _FIRST_LAYOUT) != LAYOUT:
+    def of(cls, part: Part, layout: int = LAYOUT) -> "Trained":
+        if part.get("layout", _FIRST_LAYOUT) != layout:
             raise ValueError("its weights are for other features than this polyco computes")
         weights = {name: part[name].astype(np.float32) for name in part["weights"]}
+        if len(weights["spelling"]) != sum(vocabulary.FEATURES.values()):
+            raise ValueError("its table of spellings has the wrong length")
         graph = Recurrent(part["graph"].tobytes())
         adapters = {name: (part[f"{name}.down"], part[f"{name}.up"]) for name in part.get("adapters", ())}
         return cls(Network(weights), graph, part["shortlist"], part["transformer"], adapters)
+
+
+class ThingLayers(NamedTuple):
+    """They read one system's encoder, so each system has its own."""
+
+    trained: Trained
+    calibration: dict[str, list[float]]
+
+    @classmethod
+    def of(cls, part: Part) -> "ThingLayers":
+        return cls(Trained.of(part, THINGS_LAYOUT), part["calibration"])

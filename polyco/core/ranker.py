@@ -1,5 +1,6 @@
 """Each node's likeliest antecedents: a cheap score for all candidates, then the full one for a shortlist."""
 
+from collections.abc import Sized
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from polyco.core.columns import Columns
 from polyco.core.network import softmax
 from polyco.core.nodes import Nodes
-from polyco.core.pairs import candidates, far_candidates, pair_features, rough_features, shortlist
+from polyco.core.pairs import Pairing, shortlist
 from polyco.core.parts import Trained
 
 # Nodes scored at a time, so that their pairs stay in the processor's cache.
@@ -37,18 +38,18 @@ class Reading(NamedTuple):
     vectors: dict[str, np.ndarray]
 
 
-def rank(trained: Trained, nodes: Nodes, vectors: dict[str, np.ndarray]) -> Ranked:
-    network, far = trained.network, far_candidates(nodes)
+def rank(trained: Trained, pairing: Pairing, nodes: Sized, vectors: dict[str, np.ndarray]) -> Ranked:
+    network, far = trained.network, pairing.far_candidates(nodes)
     parts = []
     for start in range(0, len(nodes), _BLOCK):
         end = min(start + _BLOCK, len(nodes))
-        pairs = candidates(nodes, far, start, end)
-        rough = network.rough(vectors, pairs.later, pairs.earlier, rough_features(nodes, pairs))
-        pairs = shortlist(pairs, rough, start, end, trained.shortlist)
+        pairs = pairing.candidates(nodes, far, start, end)
+        rough = network.rough(vectors, pairs.later, pairs.earlier, pairing.rough_features(nodes, pairs))
+        pairs = shortlist(pairs, rough, start, end, trained.shortlist, pairing.width)
         scores = np.full((end - start, trained.shortlist + 1), -np.inf, np.float32)
         scores[:, -1] = 0
         places = pairs.later - start, pairs.slot
-        scores[places] = network.fine(vectors, pairs.later, pairs.earlier, pair_features(nodes, pairs))
+        scores[places] = network.fine(vectors, pairs.later, pairs.earlier, pairing.pair_features(nodes, pairs))
         table = softmax(scores)
         chances = table[places]
         matters = chances > _NEGLIGIBLE

@@ -1,27 +1,44 @@
 """For `explain`: the entities that a mention weighed, and what gave the winner its lead."""
 
+from collections.abc import Sequence, Sized
+from itertools import pairwise
+from typing import Any, NamedTuple, Protocol
+
 import numpy as np
 
 from polyco.core.network import Network
-from polyco.core.nodes import Nodes
 from polyco.core.options import NOBODY
-from polyco.core.pairs import FEATURES, OFFSETS, Pairs, pair_features
+from polyco.core.pairs import Pairing, Pairs
 from polyco.core.ranker import Ranked
-from polyco.core.results import Results
 from polyco.document import Candidate
 
 _MOST_REASONS = 4
-_NAMES = list(FEATURES)
-_VALUES = [value for values in FEATURES.values() for value in values]
+
+
+class Named(Protocol):
+    """The results for people, or for things."""
+
+    entity: list[int]
+
+    def name(self, entity: int) -> str: ...
+
+
+class Scored(NamedTuple):
+    network: Network
+    pairing: Pairing
+    nodes: Sized
+    vectors: dict[str, np.ndarray]
+    ranked: Ranked
 
 
 class Reasons:
-    def __init__(
-        self, network: Network, vectors: dict[str, np.ndarray], nodes: Nodes, ranked: Ranked, results: Results
-    ) -> None:
-        self._network, self._vectors, self._nodes, self._results = network, vectors, nodes, results
-        self._bounds = np.searchsorted(ranked.later, np.arange(len(nodes) + 1)).tolist()
+    def __init__(self, scored: Scored, results: Named) -> None:
+        self._network, self._pairing, self._nodes, self._vectors, ranked = scored
+        self._results = results
+        self._bounds = np.searchsorted(ranked.later, np.arange(len(self._nodes) + 1)).tolist()
         self._earlier, self._chances, self._nobody = (column.tolist() for column in ranked[1:])
+        self._names = list(self._pairing.features)
+        self._values = [x for values in self._pairing.features.values() for x in _described(values)]
 
     def candidates(self, node: int, options: dict[int, float]) -> tuple[Candidate, ...]:
         winner = next(iter(options))
@@ -43,12 +60,12 @@ class Reasons:
         reasons = [("gender, number, grammar and who is speaking", lead - from_pairs)]
         if best is not None and rival is not None:
             pair = Pairs(np.array([node, node]), np.array([best, rival]), np.zeros(2, int))
-            theirs, own = pair_features(self._nodes, pair)
+            theirs, own = self._pairing.pair_features(self._nodes, pair)
             tried = np.vstack([np.where(np.eye(len(own), dtype=bool), theirs, own), own])
             scores = self._network.fine(self._vectors, np.full(len(tried), node), np.full(len(tried), rival), tried)
             for feature in np.flatnonzero(theirs != own).tolist():
-                values = f"{_described(theirs[feature])}, not {_described(own[feature])}"
-                reasons.append((f"{_NAMES[feature]}: {values}", scores[feature] - scores[-1]))
+                values = f"{self._values[theirs[feature]]}, not {self._values[own[feature]]}"
+                reasons.append((f"{self._names[feature]}: {values}", scores[feature] - scores[-1]))
         reasons.append(("the wording and context", lead - sum(gain for _, gain in reasons)))
         reasons.sort(key=lambda reason: -reason[1])
         return tuple((why, round(float(gain), 2)) for why, gain in reasons[:_MOST_REASONS] if abs(gain) >= 0.005)
@@ -62,11 +79,9 @@ class Reasons:
         return earlier[max(own, key=chances.__getitem__)] if own else None, sum(chances[x] for x in own)
 
 
-def _described(row: int) -> str:
-    value = _VALUES[row]
-    if isinstance(value, str):
-        return value
-    if row + 1 in OFFSETS:
-        return f"{value} or more"
-    most = _VALUES[row + 1] - 1  # type: ignore[operator]
-    return "ahead" if value < 0 else str(value) if value == most else f"{value} to {most}"  # type: ignore[operator]
+def _described(values: Sequence[Any]) -> list[str]:
+    """A number is the least of its range."""
+    if isinstance(values[0], str):
+        return list(values)
+    ranges = ("ahead" if a < 0 else str(a) if a == b - 1 else f"{a} to {b - 1}" for a, b in pairwise(values))
+    return [*ranges, f"{values[-1]} or more"]

@@ -13,6 +13,7 @@ from polyco.core.network import ROLES
 from polyco.core.nodes import NodeClass
 from polyco.core.ranker import Reading
 from polyco.core.rules import rules_of
+from polyco.core.tags import impersonal_tags
 from polyco.core.vocabulary import WordClass
 from polyco.document import Candidate, Document, Entity, Mention, Quote
 from polyco.text.english import FEMALE, MALE, UNKNOWN
@@ -46,6 +47,7 @@ class Results:
         self.agreement: list[str] = np.array([MALE, FEMALE, PLURAL, UNKNOWN], object)[shown].tolist()
         self.entity: list[int] = clusters.of.tolist()
         self.candidates: dict[int, tuple[Candidate, ...]] = {}
+        self.impersonal_tags = impersonal_tags(columns, nodes)
         self._members: dict[int, list[int]] = {}
         self._names: dict[int, str] = {}
         for node in np.lexsort((nodes.last, nodes.first)).tolist():
@@ -75,6 +77,8 @@ class Results:
     def _quote(self, node: int, ids: dict[int, int]) -> Quote | None:
         nodes, links = self._nodes, self._links
         speaker, speech = ids.get(self.entity[node]), nodes.speech[node]
+        if nodes.first[node] in self.impersonal_tags:
+            return Quote(self._starts[node], self._ends[node], None, rule=self._rules[node])
         # Without a speaker, words in quotation marks are a quote only if they end as speech does.
         if speaker is None and (self._classes[node] == NodeClass.SPOKEN_TURN or not nodes.ends_with_pause[node]):
             return None

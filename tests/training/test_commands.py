@@ -96,6 +96,6 @@ def test_a_worse_model_is_called_worse(tmp_path):
 
 def test_the_docs_hold_the_papers_figures(corpora, request):
     """The core's figures move a little with the processor's rounding, and other tests hold floors under them."""
-    figures = (request.config.rootpath / "docs/figures.md").read_text(encoding="utf-8")
+    figures = (request.config.rootpath / "docs/papers.md").read_text(encoding="utf-8")
     printed = run(benchmark, "names", "syntax", "errors", "heuristics", "factors", "--corpora", corpora)
     assert [line for line in printed.splitlines() if line.startswith("|") and line not in figures] == []

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 from unittest.mock import patch
 
 import numpy as np
@@ -129,7 +130,7 @@ def test_adapters_learn_and_are_merged_on_loading(tiny_encoder):
 def test_worker_processes_make_a_batch_for_each_step_from_its_own_sources():
     other = Labelled("Nobody came.")
     both = [sources.Source([STORY], 1, during=(0, 0.5)), sources.Source([other], 1, during=(0.5, 1))]
-    batches = sources.Batches(both, MODELS.shared, range(1, 6), draws=2).from_every_core()
+    batches = sources.Batches(both, partial(make_batch, shared=MODELS.shared), range(1, 6), draws=2).from_every_core()
     assert [batch.columns.words[0] for batch in batches] == ["Ida", "Ida", "Nobody", "Nobody", "Nobody"]
 
 

@@ -1,4 +1,4 @@
-"""Scores on LitBank and GUM from raw text: people only, whatever a system's conventions for spans."""
+"""Scores on LitBank and GUM from raw text: of people or of things, whatever a system's conventions for spans."""
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
@@ -14,7 +14,7 @@ from polyco.views.names import POSSESSIVE_MARK
 
 Key = dict[str, Any]
 SETS = ("litbank-dev", "gum-dev")
-_PEOPLE = ("person", "group")
+PEOPLE, THINGS = ("person", "group"), ("organisation", "place", "thing")
 # A name that is in no key mention only counts where an entity has no other.
 _UNALIGNED_VOTE = 0.01
 
@@ -35,14 +35,14 @@ class Alignment:
     Possessive marks do not count, and a pronoun stands only for itself.
     """
 
-    def __init__(self, key: Key, response: Document) -> None:
+    def __init__(self, key: Key, response: Document, types: Sequence[str] = PEOPLE) -> None:
         self._key, self._response = key, response
         self.theirs: dict[Span, tuple[dict[str, Any], Hashable]] = {}
         self.ours: dict[Span, tuple[Mention, Hashable]] = {}
-        for row in (row for row in key["entities"] if row["type"] in _PEOPLE):
+        for row in (row for row in key["entities"] if row["type"] in types):
             for m in row["mentions"]:
                 self.theirs.setdefault(self._bare(m["start"], m["end"]), (m, row["id"]))
-        for entity in (entity for entity in response.entities if entity.type in _PEOPLE):
+        for entity in (entity for entity in response.entities if entity.type in types):
             for mention in (mention for mention in entity.mentions if mention.kind != "empty"):
                 self.ours.setdefault(self._bare(mention.start, mention.end), (mention, entity.id))
         self.matched = {span: span for span in self.ours if span in self.theirs}
@@ -117,13 +117,17 @@ def _percent(outcomes: Sequence[bool]) -> float:
     return 100 * sum(outcomes) / max(len(outcomes), 1)
 
 
-def score_people(keys: Sequence[Key], responses: Sequence[Document]) -> PeopleScores:
-    alignments = [Alignment(*pair) for pair in zip(keys, responses, strict=True)]
+def conll(alignments: Sequence[Alignment]) -> float:
     chains = [alignment.chains() for alignment in alignments]
     totals = [Counts(*np.sum([metric(*sides) for sides in chains], axis=0)) for metric in (muc, b_cubed, ceaf_e)]
+    return float(100 * sum(counts.f1 for counts in totals) / len(totals))
+
+
+def score_people(keys: Sequence[Key], responses: Sequence[Document]) -> PeopleScores:
+    alignments = [Alignment(*pair) for pair in zip(keys, responses, strict=True)]
     pronouns = [outcome for alignment in alignments for outcome in alignment.pronouns()]
     return PeopleScores(
-        float(100 * sum(counts.f1 for counts in totals) / len(totals)),
+        conll(alignments),
         _percent([is_right for _, is_right in pronouns]),
         _percent([mention is not None and not is_right for mention, is_right in pronouns]),
         _percent([is_found for alignment in alignments for is_found in alignment.names_found()]),

@@ -8,7 +8,8 @@ import numpy as np
 from polyco.core.arranging import arrange
 from polyco.core.columns import Columns, document_ranges, read_columns
 from polyco.core.network import KINDS, Kind
-from polyco.core.nodes import Spans
+from polyco.core.nodes import NodeClass, Nodes, Spans
+from polyco.core.pairs import PEOPLE
 from polyco.core.parts import Shared
 from polyco.core.vocabulary import Spellings
 from polyco.text.english import PRONOUN_CLASSES
@@ -32,6 +33,7 @@ class Batch:
     spans: Spans
     has_edges: np.ndarray
     agreement: np.ndarray
+    nodes: Nodes | None
     choices: Choices | None
 
 
@@ -54,13 +56,13 @@ def make_batch(items: Sequence[Labelled], shared: Shared) -> Batch:
     table = np.concatenate(rows)
     head, first, last, kind, agreement, has_edges = table.T[:6]
     spans = Spans(head, first, last, kind)
-    choices = None
+    nodes = choices = None
     if len(head):
         nodes = arrange(columns, spellings, spans, shared.aliases)
         answers = np.concatenate([table[:, 6:], np.array([(x, UNKNOWN, 0) for x in speakers], int).reshape(-1, 3)])
-        choices = choices_of(nodes, answers[nodes.source])
+        choices = choices_of(PEOPLE, nodes, answers[nodes.source], nodes.node_class != NodeClass.SPOKEN_TURN)
     styles = np.array([item.style for item in items])[columns.document]
-    return Batch(columns, spellings, styles, kinds, sides, spans, has_edges > 0, agreement, choices)
+    return Batch(columns, spellings, styles, kinds, sides, spans, has_edges > 0, agreement, nodes, choices)
 
 
 def _mention_rows(item: Labelled, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
@@ -78,7 +80,11 @@ def _mention_rows(item: Labelled, starts: np.ndarray, ends: np.ndarray) -> np.nd
         )
         for x in item.marks
     ]
-    rows = np.array(marks, int).reshape(-1, 9)
+    return in_tokens(np.array(marks, int).reshape(-1, 9), starts, ends)
+
+
+def in_tokens(rows: np.ndarray, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """Rows that open with offsets of a head, start and end, with tokens in their place; one row for each head."""
     rows[:, :2] = np.searchsorted(ends, rows[:, :2], "right")
     rows[:, 2] = np.searchsorted(starts, rows[:, 2]) - 1
     rows = rows[(rows[:, 1] <= rows[:, 0]) & (rows[:, 0] <= rows[:, 2])]

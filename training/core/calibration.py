@@ -56,7 +56,7 @@ def _calibrate_names(runs: Sequence[Sequence[Alignment]]) -> list[float]:
         [(x.name_confidence, is_right) for one in run for x, is_right in one.pronouns() if x and x.name_confidence]
         for run in runs
     )
-    return _platt([([chance for chance, _ in each], each[0][1]) for each in zip(*judged)], "name")
+    return platt([([chance for chance, _ in each], each[0][1]) for each in zip(*judged)]) or UNCALIBRATED["name"]
 
 
 def _calibrate_links(alignments: Sequence[Alignment]) -> dict[str, list[float]]:
@@ -72,12 +72,13 @@ def _calibrate_links(alignments: Sequence[Alignment]) -> dict[str, list[float]]:
         for rule, each in by_rule.items()
         if len(each) >= _LEAST_LINKS or rule in UNCALIBRATED
     }
-    return precision | {"link": _platt(ranked, "link")}
+    return precision | {"link": platt(ranked) or UNCALIBRATED["link"]}
 
 
-def _platt(judged: Sequence[tuple[list[float], bool]], name: str) -> list[float]:
+def platt(judged: Sequence[tuple[list[float], bool]]) -> list[float]:
+    """Empty if all are right or all wrong."""
     if len({is_right for _, is_right in judged}) < 2:
-        return UNCALIBRATED[name]
+        return []
     inputs, answers = zip(*judged)
     fitted = LogisticRegression().fit(log_odds(inputs), answers)
     return np.round([*fitted.coef_[0], *fitted.intercept_], 3).tolist()

@@ -4,16 +4,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyco.core.nodes import NodeClass, Nodes
-from polyco.core.pairs import WIDTH, Pairs, candidates, far_candidates, pair_features, rough_features
+from polyco.core.nodes import Nodes
+from polyco.core.pairs import Pairing, Pairs
+from polyco.core.things.phrases import Phrases
 from training.core.labelled import UNKNOWN
 
 
 class Choices(NamedTuple):
-    """`source` and `node_features` are those of all nodes. The rest has a row for each taught one."""
+    """A row for each node that is taught."""
 
-    source: np.ndarray
-    node_features: np.ndarray
     later: np.ndarray
     # A column for each place of a candidate, used or not.
     earlier: np.ndarray
@@ -25,29 +24,27 @@ class Choices(NamedTuple):
     weights: np.ndarray
 
 
-def choices_of(nodes: Nodes, answers: np.ndarray) -> Choices:
+def choices_of(pairing: Pairing, nodes: Nodes | Phrases, answers: np.ndarray, is_taught: np.ndarray) -> Choices:
     """`answers` has each node's entity, a rival entity, and the rival's weight in thousandths."""
     entities, rivals, doubts = answers.T
-    is_taught = (entities != UNKNOWN) & (nodes.node_class != NodeClass.SPOKEN_TURN)
-    pairs = candidates(nodes, far_candidates(nodes), 0, len(nodes))
+    is_taught, width = is_taught & (entities != UNKNOWN), pairing.width
+    pairs = pairing.candidates(nodes, pairing.far_candidates(nodes), 0, len(nodes))
     is_known = is_taught[pairs.later] & (entities[pairs.earlier] != UNKNOWN)
     pairs = Pairs(*(column[is_known] for column in pairs))
-    later, places = np.flatnonzero(is_taught), (np.cumsum(is_taught) - 1)[pairs.later] * WIDTH + pairs.slot
+    later, places = np.flatnonzero(is_taught), (np.cumsum(is_taught) - 1)[pairs.later] * width + pairs.slot
 
     def table(values: np.ndarray, numbers: type) -> np.ndarray:
-        cells: np.ndarray = np.zeros((len(later) * WIDTH, *values.shape[1:]), numbers)
+        cells: np.ndarray = np.zeros((len(later) * width, *values.shape[1:]), numbers)
         cells[places] = values
-        return cells.reshape(len(later), WIDTH, *values.shape[1:])
+        return cells.reshape(len(later), width, *values.shape[1:])
 
     is_right = np.stack([table(x[pairs.later] == entities[pairs.earlier], bool) for x in (entities, rivals)])
     return Choices(
-        nodes.source,
-        nodes.features,
         later,
         table(pairs.earlier, np.int32),
         table(np.ones(len(places)), bool),
-        table(rough_features(nodes, pairs), np.int16),
-        table(pair_features(nodes, pairs), np.uint8),
+        table(pairing.rough_features(nodes, pairs), np.int16),
+        table(pairing.pair_features(nodes, pairs), np.uint8),
         np.concatenate([is_right, ~is_right.any(axis=2, keepdims=True)], axis=2),
         np.stack([1000 - doubts[later], doubts[later]]).astype(np.float32) / 1000,
     )

@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from onnx import TensorProto, helper, numpy_helper
 
-from polyco.core.parts import LAYOUT
 from polyco.model.bundle import Part
 from training.core.model import Model, Shape
 
@@ -21,8 +20,8 @@ _SATURATED = 50
 def to_part(model: Model, transformer: dict | None) -> Part:
     model = model.cpu()
     weights = {name: x.detach().numpy().astype(np.float16) for name, x in model.weights.items()}
-    if transformer:
-        # The standardising of the transformer's vectors is folded into the layer that reads them.
+    if model.shape.contexts:
+        # The standardising of the vectors from below is folded into the layer that reads them.
         scaled = (model.weights["context"] / model.spread[:, None]).detach()
         weights["context"] = scaled.numpy().astype(np.float16)
         shift = model.centre @ torch.from_numpy(weights["context"]).float()
@@ -36,15 +35,15 @@ def to_part(model: Model, transformer: dict | None) -> Part:
         "weights": [name for name in weights if not name.startswith("side.")],
         "graph": np.frombuffer(_graph(model), np.uint8),
         "shape": asdict(model.shape),
-        "layout": LAYOUT,
+        "layout": model.layout,
         "shortlist": model.shape.shortlist,
         "transformer": transformer,
         "adapters": list(model.adapters),
     }
 
 
-def from_part(part: Part) -> Model:
-    model = Model(Shape(**part["shape"]))
+def from_part(part: Part, kind: type[Model] = Model) -> Model:
+    model = kind(Shape(**part["shape"]))
     with torch.no_grad():
         for name, weight in [*model.weights.items(), *model.recurrent.named_parameters("recurrent")]:
             weight.copy_(torch.from_numpy(part[name].astype(np.float32)))
@@ -78,7 +77,7 @@ def _graph(model: Model) -> bytes:
         helper.make_node("Expand", ["held", "rows"], ["first state"]),
         helper.make_node("Mul", ["first state", "saturated"], ["first cell"]),
     ]
-    sources = [(model.shape.inputs + 2, np.arange(model.shape.inputs)), (2 * width, real)]
+    sources = [(model.shape.inputs + 2, np.arange(model.shape.inputs)), (2 * width, real)][: model.shape.layers]
     for n, source in enumerate(sources):
         both = [_gates(way.state_dict(), *source) for way in model.recurrent[2 * n :][:2]]
         inputs, states, constants[f"B{n}"] = map(np.stack, zip(*both))
@@ -98,10 +97,10 @@ def _graph(model: Model) -> bytes:
             ),
             helper.make_node("Transpose", [f"ways{n}"], [f"sides{n}"], perm=[0, 2, 1, 3]),
         ]
-        if not n:
+        if n + 1 < len(sources):
             steps.append(helper.make_node("Reshape", ["sides0", "joined"], ["source1"]))
     steps += [
-        helper.make_node("Add", ["sides0", "sides1"], ["sum"]),
+        helper.make_node("Sum", [f"sides{n}" for n in range(len(sources))], ["sum"]),
         helper.make_node("Pad", ["sum", "unpadded"], ["real"]),
         helper.make_node("Reshape", ["real", "joined"], ["states"]),
     ]

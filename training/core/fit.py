@@ -1,6 +1,7 @@
 """The training loop, with checkpoints."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,9 +31,9 @@ class Schedule(NamedTuple):
     draws: int = 1
 
 
-def new_model(workspace: Workspace, shape: Shape) -> Model:
+def new_model(workspace: Workspace, shape: Shape, kind: type[Model] = Model) -> Model:
     torch.manual_seed(SEED)
-    return Model(shape, workspace.device)
+    return kind(shape, workspace.device)
 
 
 def train(
@@ -64,7 +65,10 @@ def fit(
         done = saved["done"]
     torch.manual_seed(SEED + done)
     torch.set_flush_denormal(True)
-    is_cpu, batches = model.device == "cpu", Batches(sources, shared, range(done, steps), draws)
+    is_cpu, batches = (
+        model.device == "cpu",
+        Batches(sources, partial(model.make_batch, shared=shared), range(done, steps), draws),
+    )
     for step, batch in zip(progress(range(done, steps), "steps"), batches if is_cpu else batches.from_every_core()):
         context = encode(batch.columns) if encode else None
         if context is not None and not step:

@@ -27,6 +27,8 @@ class Mark(NamedTuple):
     # A teacher's second choice of entity, or NOBODY, and its share of the two probabilities.
     rival: int = UNKNOWN
     doubt: float = 0.0
+    # One of the TYPES, where things are marked and the key has types.
+    type: str = ""
 
 
 class Speech(NamedTuple):
@@ -44,6 +46,10 @@ class Labelled:
     # Whether a word that heads no mark is known to be no mention, and an unlisted quotation to have no speaker.
     has_all_marks: bool = True
     has_all_speeches: bool = False
+    # Whether a phrase that has no mark is known to be mentioned only once.
+    has_all_chains: bool = False
+    # Where not all are marked: the offsets of the only words that may head an unmarked phrase.
+    nouns: Sequence[int] = ()
     speeches: Sequence[Speech] = ()
     # Side tasks. Rows that start with a word's offset, tag and dependency label; and of a name's start, end and type.
     syntax: np.ndarray | None = None

@@ -9,11 +9,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from polyco.core import pairs as pairing
 from polyco.core import vocabulary
 from polyco.core.arranging import NODE_FEATURES
+from polyco.core.columns import Columns
 from polyco.core.network import LEFT_REACH, RIGHT_REACH, TOKEN_FEATURES, Kind, Network, room_around
-from training.core.batches import MASKED, NAME_TYPES, Batch
+from polyco.core.nodes import Spans
+from polyco.core.pairs import PEOPLE
+from polyco.core.parts import LAYOUT
+from polyco.core.vocabulary import Spellings
+from training.core.batches import MASKED, NAME_TYPES, Batch, make_batch
 from training.core.choices import Choices
 from training.core.labelled import ANY, MAN, SEVERAL, WOMAN
 from training.core.syntax import DEPENDENCIES, TAGS
@@ -27,7 +31,7 @@ _EDGE = _ROUGH = 32
 _EXCLUDED = -1e4
 _OUTPUTS = ("head.out", "roles", "side.")
 # Each task's part in the loss, per token.
-_LOSS_WEIGHTS = {"kind": 1.5, "edge": 0.5, "agreement": 0.7, "side": 0.25, "rough": 0.4, "fine": 1.5}
+LOSS_WEIGHTS = {"kind": 1.5, "edge": 0.5, "agreement": 0.7, "side": 0.25, "rough": 0.4, "fine": 1.5}
 # The share of capitalised spellings that lose their vectors, as a rare name has none.
 _UNKNOWN_NAMES = 0.2
 
@@ -42,6 +46,7 @@ class Shape:
     shortlist: int
     dropout: float
     contexts: int = 0
+    layers: int = 2
 
 
 class _Trainable(Network):
@@ -66,7 +71,7 @@ class _Trainable(Network):
     def bag(self, name: str, rows: np.ndarray | Tensor) -> Tensor:
         table = self.weights[name]
         if len(table) > 256:
-            return self.take(table, rows).sum(1)
+            return self.take(table, rows.T).sum(0)
         chosen = torch.zeros(len(rows), len(table), dtype=_NUMBERS, device=self._device)
         return _product(chosen.scatter_(1, self.array(rows).long(), 1), table)
 
@@ -88,9 +93,9 @@ def _product(inputs: Tensor, weights: Tensor) -> Tensor:
     return padded.matmul(weights)[: len(inputs)]
 
 
-def _sizes(shape: Shape) -> tuple[dict[str, tuple[int, int]], dict[str, tuple[int, ...]]]:
+def _sizes(model: "Model") -> tuple[dict[str, tuple[int, int]], dict[str, tuple[int, ...]]]:
     """Matrices, then tables and biases."""
-    state = 2 * shape.hidden
+    shape, state = model.shape, 2 * model.shape.hidden
     matrices = {
         "vectors": (WIDTH, shape.inputs),
         "head": (state, shape.head),
@@ -108,9 +113,9 @@ def _sizes(shape: Shape) -> tuple[dict[str, tuple[int, int]], dict[str, tuple[in
         "setting": (TOKEN_FEATURES, shape.inputs),
         "style": (STYLES, shape.head),
         "head.out.bias": (16,),
-        "node.features": (sum(NODE_FEATURES.values()), shape.node),
-        "rough.features": (pairing.ROUGH_FEATURES, 1),
-        "pair.features": (pairing.OFFSETS[-1], shape.pair),
+        "node.features": (sum(model.node_features.values()), shape.node),
+        "rough.features": (model.pairing.rough_size, 1),
+        "pair.features": (sum(map(len, model.pairing.features.values())), shape.pair),
         "pair.bias": (shape.pair,),
         "pair.out": (shape.pair,),
     }
@@ -125,18 +130,22 @@ def _sizes(shape: Shape) -> tuple[dict[str, tuple[int, int]], dict[str, tuple[in
 
 
 class Model(nn.Module):
+    """For people. The layers for things are a subclass, with other nodes and losses."""
+
+    layout, node_features, pairing = LAYOUT, NODE_FEATURES, PEOPLE
+    make_batch: Callable[..., Any] = staticmethod(make_batch)
     centre: Tensor
     spread: Tensor
 
     def __init__(self, shape: Shape, device: str = "cpu") -> None:
         super().__init__()
         self.shape, self.device = shape, device
-        matrices, tables = _sizes(shape)
+        matrices, tables = _sizes(self)
         with torch.device(device):
             self.weights = {name: nn.Parameter(torch.randn(x) * 0.6 / x[0] ** 0.5) for name, x in matrices.items()}
             self.weights |= {name: nn.Parameter(torch.randn(size) * 0.1) for name, size in tables.items()}
             # Forward and backward for each layer. PyTorch's own bidirectional layer is slow on padded rows.
-            widths = (shape.inputs, shape.inputs, 2 * shape.hidden, 2 * shape.hidden)
+            widths = (shape.inputs, shape.inputs, 2 * shape.hidden, 2 * shape.hidden)[: 2 * shape.layers]
             self.recurrent = nn.ModuleList(nn.LSTM(width, shape.hidden) for width in widths)
             self.register_buffer("centre", torch.zeros(shape.contexts))
             self.register_buffer("spread", torch.ones(shape.contexts))
@@ -146,7 +155,7 @@ class Model(nn.Module):
         self._network = _Trainable(dict(self.weights), shape.dropout, device)
 
     def hidden_matrices(self) -> list[nn.Parameter]:
-        names = (name for name in _sizes(self.shape)[0] if not name.startswith(_OUTPUTS))
+        names = (name for name in _sizes(self)[0] if not name.startswith(_OUTPUTS))
         return [*(self.weights[name] for name in names), *(x for x in self.recurrent.parameters() if x.ndim == 2)]
 
     def encode(self, inputs: Tensor, bounds: np.ndarray) -> Tensor:
@@ -155,47 +164,54 @@ class Model(nn.Module):
         steps = np.minimum(np.arange(lengths.max() + -lengths.max() % 8)[:, None], lengths - 1)
         ways = [(bounds[:-1] + steps, step), (bounds[1:] - 1 - steps, lengths[window] - 1 - step)]
         outputs = []
-        for layers in (self.recurrent[:2], self.recurrent[2:]):
+        for layers in (self.recurrent[:2], self.recurrent[2:])[: self.shape.layers]:
             halves = [
                 network.take(layer(network.take(inputs, tokens))[0].flatten(0, 1), places * len(lengths) + window)
                 for layer, (tokens, places) in zip(layers, ways)
             ]
             outputs.append(torch.cat(halves, dim=1))
             inputs = network.drop(outputs[-1])
-        return network.drop(outputs[0] + outputs[1])
+        return network.drop(sum(outputs[1:], outputs[0]))
 
-    def forward(self, batch: Batch, contexts: Tensor | None = None) -> dict[str, Tensor]:
-        """The weighted losses, summed over the batch."""
-        network, columns, spans, spellings = self._network, batch.columns, batch.spans, batch.spellings
+    def _read(self, columns: Columns, spellings: Spellings, contexts: Tensor | None) -> tuple[Tensor, Tensor]:
+        """The encoder's inputs and states."""
+        network = self._network
         is_known = ~spellings.is_capital | (torch.rand(len(spellings.vectors)).numpy() > _UNKNOWN_NAMES)
         words = network.words(spellings.vectors * is_known[:, None], spellings.features)
         context = None if contexts is None else network.drop((contexts - self.centre) / self.spread)
         inputs = network.drop(network.inputs(words, columns, slice(None), context))
-        states = self.encode(inputs, columns.window_bounds)
+        return inputs, self.encode(inputs, columns.window_bounds)
+
+    def forward(self, batch: Batch, contexts: Tensor | None = None) -> dict[str, Tensor]:
+        """The weighted losses, summed over the batch."""
+        network, columns, spans = self._network, batch.columns, batch.spans
+        inputs, states = self._read(columns, batch.spellings, contexts)
         kinds, agreement = network.heads(states, batch.styles)
         sides = (network.dense(name, states) for name in ("side.tags", "roles", "side.names"))
         losses = {
-            "kind": _cross_entropy(kinds, batch.kinds),
-            "side": sum(_cross_entropy(x, y) for x, y in zip(sides, batch.sides.T) if (y != MASKED).any()),
+            "kind": cross_entropy(kinds, batch.kinds),
+            "side": sum(cross_entropy(x, y) for x, y in zip(sides, batch.sides.T) if (y != MASKED).any()),
         }
-        if batch.choices:
+        if batch.nodes and batch.choices:
             told = batch.agreement != ANY
             allowed = batch.agreement[told, None] & [MAN, WOMAN, SEVERAL] > 0
-            losses["agreement"] = _marginal(network.take(agreement, spans.head[told]), network.array(allowed)).sum()
-            losses["edge"] = self._edge_loss(states, batch)
+            losses["agreement"] = marginal(network.take(agreement, spans.head[told]), network.array(allowed)).sum()
+            losses["edge"] = self._edge_loss(states, columns, batch.styles, spans, batch.has_edges)
             opening, closing, _ = columns.speeches.T
             speeches = network.speech_edge(states, opening, "first") + network.speech_edge(states, closing, "last")
             readings = torch.cat([network.mentions(inputs, states, np.stack(spans[:3], axis=1)), speeches])
-            readings = network.drop(network.take(readings, batch.choices.source))
-            losses |= self._link_losses(network.nodes(readings, batch.choices.node_features), batch.choices)
-        return {name: loss * _LOSS_WEIGHTS[name] for name, loss in losses.items()}  # type: ignore[misc]
+            readings = network.drop(network.take(readings, batch.nodes.source))
+            losses |= self._link_losses(network.nodes(readings, batch.nodes.features), batch.choices)
+        return {name: loss * LOSS_WEIGHTS[name] for name, loss in losses.items()}  # type: ignore[misc]
 
-    def _edge_loss(self, states: Tensor, batch: Batch) -> Tensor:
-        head, first, last, _ = (x[batch.has_edges & (batch.spans.kind != Kind.PRONOUN)] for x in batch.spans)
-        room, loss = room_around(batch.columns, head), torch.zeros(())
+    def _edge_loss(
+        self, states: Tensor, columns: Columns, styles: np.ndarray, spans: Spans, is_known: np.ndarray
+    ) -> Tensor:
+        head, first, last, _ = (x[is_known & (spans.kind != Kind.PRONOUN)] for x in spans)
+        room, loss = room_around(columns, head), torch.zeros(())
         for side, reach in (("left", head - first), ("right", last - head)):
-            scores = self._network.edges(states, head, room[side], batch.styles[head], side)
-            loss = loss + _cross_entropy(
+            scores = self._network.edges(states, head, room[side], styles[head], side)
+            loss = loss + cross_entropy(
                 scores, np.where(reach <= np.minimum(room[side], scores.shape[1] - 1), reach, MASKED)
             )
         return loss
@@ -203,7 +219,7 @@ class Model(nn.Module):
     def _link_losses(self, vectors: dict[str, Tensor], choices: Choices) -> dict[str, Tensor]:
         """Minus the log of the summed probability of all right choices (Lee and others 2017)."""
         network: Any = self._network
-        later, earlier, is_used, rough_features, features, is_right, weights = map(network.array, choices[2:])
+        later, earlier, is_used, rough_features, features, is_right, weights = map(network.array, choices)
 
         def scored(score: Callable[..., Tensor], earlier: Tensor, features: Tensor, is_used: Tensor) -> Tensor:
             flat = score(vectors, later.repeat_interleave(earlier.shape[1]), earlier.flatten(), features.flatten(0, 1))
@@ -211,7 +227,7 @@ class Model(nn.Module):
 
         def loss(scores: Tensor, is_right: Tensor) -> Tensor:
             # A node whose every right choice missed the shortlist teaches only the cheap score.
-            return (_marginal(functional.pad(scores, (0, 1)), is_right) * weights * is_right.any(dim=2)).sum()
+            return (marginal(functional.pad(scores, (0, 1)), is_right) * weights * is_right.any(dim=2)).sum()
 
         rough = scored(network.rough, earlier, rough_features, is_used)
         best = torch.arange(len(later), device=self.device)[:, None], rough.topk(self.shape.shortlist).indices
@@ -220,10 +236,10 @@ class Model(nn.Module):
         return {"rough": loss(rough, is_right), "fine": loss(fine, right_of_best)}
 
 
-def _cross_entropy(scores: Tensor, answers: np.ndarray) -> Tensor:
+def cross_entropy(scores: Tensor, answers: np.ndarray) -> Tensor:
     wanted = torch.from_numpy(answers.astype(np.int64)).to(scores.device, non_blocking=True)
     return functional.cross_entropy(scores.float(), wanted, reduction="sum")
 
 
-def _marginal(scores: Tensor, is_right: Tensor) -> Tensor:
+def marginal(scores: Tensor, is_right: Tensor) -> Tensor:
     return scores.float().logsumexp(-1) - torch.where(is_right, scores.float(), _EXCLUDED).logsumexp(-1)

@@ -2,13 +2,11 @@
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from joblib import cpu_count
 from torch.utils.data import DataLoader, IterableDataset, get_worker_info
 
-from polyco.core.parts import Shared
-from training.core.batches import Batch, make_batch
 from training.core.labelled import Labelled
 from training.workspace import SEED
 
@@ -35,11 +33,13 @@ class Source(NamedTuple):
 class Batches(IterableDataset):
     """One for each of the `steps`, made of `draws` draws."""
 
-    def __init__(self, sources: Sequence[Source], shared: Shared, steps: range, draws: int) -> None:
+    def __init__(
+        self, sources: Sequence[Source], make: Callable[[Sequence[Labelled]], Any], steps: range, draws: int
+    ) -> None:
         self._sources = [source for source in sources if source.items]
-        self._shared, self._steps, self._draws = shared, steps, draws
+        self._make, self._steps, self._draws = make, steps, draws
 
-    def __iter__(self) -> Iterator[Batch]:
+    def __iter__(self) -> Iterator[Any]:
         worker = get_worker_info()
         steps = self._steps[worker.id :: worker.num_workers] if worker else self._steps
         chance = random.Random(SEED + steps.start)
@@ -47,9 +47,9 @@ class Batches(IterableDataset):
         for step in steps:
             shares = [x.share * (x.during[0] <= step / steps.stop < x.during[1]) for x in self._sources]
             items = [item for stream in chance.choices(streams, shares, k=self._draws) for item in next(stream)]
-            yield make_batch(items, self._shared)
+            yield self._make(items)
 
-    def from_every_core(self) -> Iterator[Batch]:
+    def from_every_core(self) -> Iterator[Any]:
         """A GPU takes batches faster than one core can make them."""
         workers = max(cpu_count() - 1, 1)
         return iter(DataLoader(self, None, num_workers=workers, collate_fn=lambda x: x, multiprocessing_context="fork"))

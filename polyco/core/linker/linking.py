@@ -63,7 +63,8 @@ class Linker:
 
     @classmethod
     def of(cls, part: Part) -> "Linker":
-        if part["layout"] != LAYOUT:
+        sizes = [len(part[name]) for name in ("merge.pair", "merge.mover", "talk.seat", "talk.speech")]
+        if part["layout"] != LAYOUT or sizes != LAYOUT["sizes"]:
             raise ValueError("its weights are for other features than this polyco computes")
         layers = Layers({name: part[name].astype(np.float32) for name in part["weights"]})
         habits = part["habits"] and HabitWeights(*part["habits"])

@@ -1,7 +1,7 @@
 """What a rewrite calls an entity: its name, or else a description that reads well in another place."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import cached_property
 from itertools import pairwise
@@ -26,6 +26,8 @@ _QUANTIFIERS = words(
 _LONGEST_DESCRIPTION = 6
 # Enough for "Omar's sister's husband".
 _DEEPEST_OWNER = 2
+# So many of a thing's mentions are searched for its latest description.
+_NEAR = 12
 
 
 class Labels:
@@ -43,7 +45,16 @@ class Labels:
 
     def at(self, entity: Entity, offset: int) -> str:
         """Empty for one who is only ever a pronoun. The place matters, since "my aunt" depends on who speaks."""
-        return self._label(entity, self._voice(offset), _DEEPEST_OWNER)
+        voice = self._voice(offset)
+        return self._nearest(entity, offset, voice) or self._label(entity, voice, _DEEPEST_OWNER)
+
+    def _nearest(self, entity: Entity, offset: int, voice: object) -> str:
+        """A thing's descriptions drift, as from "interest groups" to "a group", so the latest one is the safest."""
+        if entity.id in self._named or entity.type in ("person", "group"):
+            return ""
+        before = bisect_left(entity.mentions, offset, key=lambda mention: mention.start)
+        described = (m for m in reversed(entity.mentions[max(before - _NEAR, 0) : before]) if m.kind == "common")
+        return next(filter(None, (self._reworded(m, entity, voice, _DEEPEST_OWNER) for m in described)), "")
 
     def _voice(self, offset: int) -> object:
         index = span_at(self._quoted, offset)

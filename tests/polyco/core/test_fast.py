@@ -88,10 +88,9 @@ def test_name_confidence_falls_where_the_text_is_unclear(resolver):
     assert of_she("Ida Brook sat down. She smiled.") > of_she("Ida Brook sat with Ann Lee and Eva Orr. She smiled.")
 
 
-@pytest.mark.parametrize("options", [{"entities": "all"}, {"empty_subjects": True}])
-def test_options_that_need_a_parser_select_tuned(options):
+def test_an_option_that_needs_a_parser_selects_tuned():
     text = "Ida Brook bought a boat and sold it."
-    assert polyco.resolve(text, **options) == polyco.resolve(text, system="tuned", **options)
+    assert polyco.resolve(text, empty_subjects=True) == polyco.resolve(text, system="tuned", empty_subjects=True)
 
 
 def test_everyday_cases(resolver, corpora):

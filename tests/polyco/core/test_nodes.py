@@ -70,7 +70,7 @@ def test_a_pair_is_described_in_the_words_of_the_explanations(read):
 
 def test_a_shortlist_keeps_each_nodes_best():
     pairs = Pairs(np.array([3, 3, 3, 4]), np.array([2, 1, 0, 3]), np.array([0, 1, 2, 0]))
-    kept = shortlist(pairs, np.array([0.5, -1, 2, 0], np.float32), 3, 5, 2)
+    kept = shortlist(pairs, np.array([0.5, -1, 2, 0], np.float32), 3, 5, kept=2, width=4)
     assert [column.tolist() for column in kept] == [[3, 3, 4], [2, 0, 3], [0, 1, 0]]
 
 

@@ -48,7 +48,7 @@ def test_a_wrong_part_with_a_right_checksum_is_an_error(tmp_path, name):
     write_part(folder, name, part | {largest: part[largest][:-1]})
     seal(folder, [])
     with pytest.raises(polyco.ModelError, match=name):
-        polyco.resolve(TEXT, model=folder, system="fast" if name in ("vectors", "fast") else "tuned")
+        polyco.resolve(TEXT, model=folder, system="fast" if name in ("vectors", "fast", "linker") else "tuned")
 
 
 def test_newer_format_and_missing_folder(tmp_path):

@@ -1,0 +1,1 @@
+"""Organisations, places and things: further layers on the encoder, which run only for `--entities all`."""

@@ -1,0 +1,76 @@
+"""Finds noun phrases and their types, from what the encoder has already made of each block of tokens."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from polyco.core.columns import Columns
+from polyco.core.hinted import Hinted
+from polyco.core.mentions import reach
+from polyco.core.network import Kind, room_around, softmax
+from polyco.core.nodes import Spans
+from polyco.core.parts import Trained
+from polyco.core.things.phrases import PERSON, TYPES
+from polyco.core.vocabulary import Spellings, WordClass
+
+# The probability at which a word heads a phrase. Chosen on the development splits.
+THRESHOLD = 0.45
+
+
+class FoundPhrases(NamedTuple):
+    """A row for each phrase. `types` has the probability of each of TYPES."""
+
+    spans: Spans
+    types: np.ndarray
+    readings: np.ndarray
+
+
+def is_personal(columns: Columns, spellings: Spellings) -> np.ndarray:
+    """(tokens,) "He", "she", "I" and "you", which are left to the people's layers."""
+    return spellings.word_class[columns.spelling] < WordClass.WE
+
+
+class PhraseFinder:
+    def __init__(self, trained: Trained, columns: Columns, spellings: Spellings, hinted: Hinted) -> None:
+        self._trained, self._columns, self._hinted = trained, columns, hinted
+        self._words = trained.network.words(spellings.vectors, spellings.features)
+        self._least = np.where(is_personal(columns, spellings), 2, THRESHOLD)
+        self._least[hinted.barred], self._least[[*hinted.people, *hinted.things]] = 2, -1
+        self._least[columns.is_skipped] = 2
+        self._found: list[tuple[np.ndarray, ...]] = []
+
+    def read(self, bounds: np.ndarray, contexts: np.ndarray) -> None:
+        """`contexts` are the encoder's vectors for the windows with these bounds."""
+        network, start, tokens = self._trained.network, bounds[0], slice(bounds[0], bounds[-1])
+        inputs = network.inputs(self._words, self._columns, tokens, contexts)
+        states, styles = self._trained.recurrent(inputs, bounds), np.zeros(len(inputs), int)
+        scores, types = network.heads(states, styles, len(TYPES))
+        kinds = softmax(scores)
+        heads = np.flatnonzero(1 - kinds[:, Kind.NOTHING] > self._least[tokens])
+        kind = kinds[heads, 1:].argmax(axis=1) + 1
+        edges = reach(network, states, heads, kind, room_around(self._columns, heads + start), styles)
+        readings = network.mentions(inputs, states, edges)
+        self._found.append((edges + start, kind, softmax(types[heads]), readings))
+
+    def found(self) -> FoundPhrases:
+        edges, kind, types, readings = map(np.concatenate, zip(*self._found))
+        head, first, last = edges.T
+        hints = self._hinted.people | self._hinted.things
+        for row in np.flatnonzero(np.isin(head, list(hints))).tolist():
+            first[row] = min(first[row], self._hinted.firsts[head[row]])
+            kind[row], types[row] = Kind.NAME, np.array(TYPES) == hints[head[row]].type
+        is_kept = ~opens_a_name(self._columns.words, Spans(head, first, last, kind), types.argmax(axis=1) != PERSON)
+        is_kept |= np.isin(head, list(hints))
+        return FoundPhrases(Spans(*(x[is_kept] for x in (head, first, last, kind))), types[is_kept], readings[is_kept])
+
+
+def opens_a_name(words: Sequence[str], spans: Spans, is_thing: np.ndarray) -> np.ndarray:
+    """(phrases,) "Norvale" in "Norvale Foods" is no phrase of its own, as it is in "Norvale Chairman Lee"."""
+    head, first, _, kind = spans
+    is_part = np.zeros(len(head), bool)
+    for row in np.flatnonzero(
+        (kind[1:] == Kind.NAME) & (is_thing[1:] | ~is_thing[:-1]) & (first[1:] <= head[:-1])
+    ).tolist():
+        is_part[row] = all(word[0].isupper() or word in "&-" for word in words[head[row] : head[row + 1]])
+    return is_part

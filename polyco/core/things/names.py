@@ -1,0 +1,62 @@
+"""The name within a phrase: "Bank of Ghana" in "the troubled Bank of Ghana in Accra"."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyco.core.columns import Columns
+from polyco.core.things.phrases import Phrases
+from polyco.core.things.words import Phrase
+from polyco.text.english import MONTHS, PARTICLES, WEEKDAYS, words
+
+_WITHIN = words("of for and on the & - . 's '") | PARTICLES
+# These do not tell one name from another.
+_IDLE = words("the & and - . 's ' inc ltd llc llp plc corp co gmbh ag sa limited")
+
+
+class Name(NamedTuple):
+    """Its tokens [first, end), without its article; and the words that count, in lower case."""
+
+    first: int
+    end: int
+    words: tuple[str, ...]
+
+    @property
+    def is_date(self) -> bool:
+        return all(word in MONTHS or word in WEEKDAYS or not word[0].isalpha() for word in self.words)
+
+    def is_short_for(self, other: "Name") -> bool:
+        if set(self.words) <= set(other.words):
+            return True
+        initials = "".join(word[0] for word in other.words if word not in _WITHIN)
+        return len(self.words) == 1 and self.words[0] == initials
+
+    def spells_out(self, other: "Name") -> bool:
+        """ "Corvid Systems" does so for "Corvid". A word in front makes another name: "Old Athens"."""
+        is_longer = len(self.words) > len(other.words)
+        return is_longer and other.is_short_for(self) and other.words[0] not in self.words[1:]
+
+
+def read_names(columns: Columns, nodes: Phrases) -> dict[int, Name]:
+    """By node."""
+    words, names = columns.words, {}
+    named = np.flatnonzero(nodes.phrase == Phrase.NAME)
+    for node, head, first, last in np.stack(
+        [named, nodes.head[named], nodes.first[named], nodes.last[named]], 1
+    ).tolist():
+        first, end = _edge(words, head, first, -1), _edge(words, head, last, 1) + 1
+        own = [word.lower().replace(".", "") or word for word in words[first:end]]
+        names[node] = Name(first, end, tuple([word for word in own if word not in _IDLE] or own))
+    return names
+
+
+def _edge(words: list[str], head: int, limit: int, step: int) -> int:
+    """The furthest word with a capital or a digit that only such words and small ones part from the head."""
+    edge = head
+    for token in range(head + step, limit + step, step):
+        word = words[token]
+        if word != word.lower() and word != "The" or word[0].isdigit() and step > 0:
+            edge = token
+        elif word not in _WITHIN:
+            break
+    return edge

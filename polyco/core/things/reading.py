@@ -1,0 +1,90 @@
+"""The phrases of a batch, linked and typed; and which of them are things, where the people's layers claim them too."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from polyco.core.columns import Columns
+from polyco.core.hinted import Hinted
+from polyco.core.mentions import Found, uncrossed
+from polyco.core.network import Kind
+from polyco.core.nodes import Grammar, Spans
+from polyco.core.parts import Trained
+from polyco.core.ranker import Ranked, rank
+from polyco.core.things.linking import Chains, link
+from polyco.core.things.mentions import FoundPhrases
+from polyco.core.things.names import Name, read_names
+from polyco.core.things.pairs import THINGS
+from polyco.core.things.phrases import PERSON, Phrases, describe
+from polyco.core.things.words import Phrase, wording_of
+from polyco.core.vocabulary import Spellings
+from polyco.hints import Person
+
+# The say of the people's layers in whether a phrase is a person, and a pronoun's vote against a noun's.
+# Chosen on the development splits.
+_PEOPLES_SAY, _PRONOUNS_VOTE = 0.5, 0.3
+# A name that is a person with this probability is not the firm or town of the same name.
+_SURE_PERSON = 0.9
+_HINTS_VOTE = 1e6
+
+
+class ThingReading(NamedTuple):
+    columns: Columns
+    nodes: Phrases
+    ranked: Ranked
+    vectors: dict[str, np.ndarray]
+    chains: Chains
+    names: dict[int, Name]
+    hints: dict[int, Person]
+    # (nodes,) The type of each one's entity, and whether that entity is shown: a thing with a name or a link.
+    type: np.ndarray
+    is_shown: np.ndarray
+
+
+def read_things(
+    trained: Trained, columns: Columns, spellings: Spellings, found: FoundPhrases, people: Found, hinted: Hinted
+) -> ThingReading:
+    styles = np.zeros(len(columns.document_bounds), int)
+    nodes = describe(columns, spellings, wording_of(columns.spellings), found.spans, styles)
+    vectors = trained.network.nodes(found.readings, nodes.features)
+    ranked, names = rank(trained, THINGS, nodes, vectors), read_names(columns, nodes)
+    known, heads, documents = hinted.people | hinted.things, nodes.head.tolist(), nodes.document.tolist()
+    hints = {node: known[heads[node]] for node in names if heads[node] in known}
+    personal = (1 - _PEOPLES_SAY) * found.types[:, PERSON] + _PEOPLES_SAY * people.chances[nodes.head]
+    personal[list(hints)] = [hint.type == "person" for hint in hints.values()]
+    is_sure = (personal > _SURE_PERSON).tolist()
+    keys = {node: (documents[node], name.words, is_sure[node]) for node, name in names.items()}
+    chains = link(ranked, keys, {node: (documents[node], hint) for node, hint in hints.items()})
+
+    def total(values: np.ndarray) -> np.ndarray:
+        return np.bincount(chains.entity, values, len(nodes))[chains.entity]
+
+    votes = np.where(nodes.phrase < Phrase.NAME, _PRONOUNS_VOTE, 1)
+    votes[list(hints)] = _HINTS_VOTE
+    others = np.argmax([total(votes * column) for column in found.types.T[PERSON + 1 :]], axis=0) + PERSON + 1
+    types = np.where(total(votes * (personal - 0.5)) > 0, PERSON, others)
+    is_named = np.zeros(len(nodes))
+    is_named[[node for node, name in names.items() if not name.is_date or node in hints]] = 1
+    is_shown = (types != PERSON) & (total(1 + is_named) > 1)
+    return ThingReading(columns, nodes, ranked, vectors, chains, names, hints, types, is_shown)
+
+
+def apart(people: Found, things: ThingReading, hinted: Hinted) -> tuple[Found, Spans]:
+    """The people that are no thing nor part of a thing's name; and the things' spans, which nest with theirs."""
+    nodes, words, is_shown = things.nodes, things.columns.words, things.is_shown
+    is_taken = np.zeros(len(words), bool)
+    for name in (name for node, name in things.names.items() if is_shown[node]):
+        # "Whitlock Tools" has no person in it, but "Newton's Opticks" has.
+        owner = next((x for x in range(name.first, name.end) if words[x] in ("'s", "'")), name.first)
+        is_taken[owner : name.end] = True
+    is_taken[nodes.head[is_shown]], is_taken[list(hinted.people)] = True, False
+    is_kept = ~is_taken[people.spans.head]
+    kinds = np.where(nodes.phrase < Phrase.NAME, Kind.PRONOUN, Kind.COMMON)
+    shown = (x[is_shown] for x in (nodes.head, nodes.first, nodes.last, kinds))
+    both = [np.concatenate([ours[is_kept], theirs]) for ours, theirs in zip(people.spans, shown)]
+    order, count = np.argsort(both[0], kind="stable"), is_kept.sum()
+    nested = [x[np.argsort(order)] for x in uncrossed(Spans(*(x[order] for x in both)))]
+    readings = np.concatenate([people.readings[: len(is_kept)][is_kept], people.readings[len(is_kept) :]])
+    grammar = Grammar(*(x[is_kept] for x in people.grammar))
+    kept = Found(Spans(*(x[:count] for x in nested)), grammar, readings, people.chances)
+    return kept, Spans(*(x[count:] for x in nested))

@@ -1,0 +1,1 @@
+"""Training of the layers for organisations, places and things."""
