@@ -21,6 +21,8 @@ LITBANK_TOKENS = _github("dbamman/litbank", "1cf45bfb1f95f4e7975169460cc25403f3d
 LITBANK_MENTIONS = _github("dbamman/litbank", "1cf45bfb1f95f4e7975169460cc25403f3df0411", "coref/tsv/{}_brat.ann")
 LITBANK_QUOTES = _github("dbamman/litbank", "0afddf1ad1f46e48fbbcee159c84bdfb6a7f9f9d", "quotations/tsv/{}_brat.ann")
 
+# A copy of the Social Security Administration's archive, since ssa.gov refuses scripts and keeps no old versions.
+FIRST_NAMES = _github("hackerb9/ssa-baby-names", "0b1a1316457d55447d1a1f7bfe57ee15e53cc2f0", "raw-data/names.zip")
 NICKNAMES = _github("carltonnorthern/nicknames", "0622db3815f6bc5bbbee7cf85b463a3a6cff563e", "names.csv")
 ORGANISATIONS = _github(
     "kermitt2/grobid",
@@ -44,6 +46,5 @@ TEACHER = (
 )
 # The DOI of one file of Pantheon 1.0.
 PANTHEON = "https://dataverse.harvard.edu/api/access/datafile/:persistentId?persistentId=doi:10.7910/DVN/28201/VEG34D"
-# These two publishers keep no old versions.
-FIRST_NAMES = "https://www.ssa.gov/oact/babynames/names.zip"
+# Wikimedia keeps no old dumps.
 WIKIPEDIA = "https://dumps.wikimedia.org/enwiki/latest/enwiki-latest-pages-articles1.xml-p1p41242.bz2"

@@ -11,7 +11,7 @@ from training.fetch import addresses
 from training.fetch.downloads import Downloads
 from training.fetch.layout import write_lines
 
-# The archive gains a year every year. The bundled model's counts end here.
+# The bundled model's counts end here.
 _LAST_YEAR = 2020
 
 
