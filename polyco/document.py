@@ -22,7 +22,8 @@ class Mention:
     """`kind` is name, pronoun, common or empty. `rule` names what linked the mention to its entity.
 
     `confidence` is about that one link. `name_confidence` is the probability that the entity's name is right for
-    a pronoun or description, which rests on every link back to the name; None where nothing estimated it.
+    a pronoun, a description or a thing's other name, which rests on every link back to the name; None where
+    nothing estimated it.
     `antecedent` is the span of the mention that it was linked to, where the system explains itself.
     """
 

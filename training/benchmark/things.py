@@ -103,9 +103,9 @@ def judge_names(key: Key, response: Document) -> Iterator[tuple[Mention, bool]]:
 
 
 def judge_rewrites(key: Key, response: Document, standalone: bool) -> Iterator[tuple[Mention, bool]]:
-    """Of pronouns and descriptions."""
     edits = {(x["start"], x["entity"]) for x in record(response, RewriteOptions(standalone=standalone))["edits"]}
-    edited = {m for entity in response.entities for m in entity.mentions if (m.start, entity.id) in edits}
+    mentions = ((m, entity.id) for entity in response.entities for m in entity.mentions)
+    edited = {m for m, number in mentions if any((x, number) in edits for x in range(m.start, m.end))}
     return (pair for pair in judge_names(key, response) if pair[0] in edited)
 
 

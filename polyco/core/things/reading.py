@@ -15,7 +15,7 @@ from polyco.core.things.linking import Chains, link
 from polyco.core.things.mentions import FoundPhrases
 from polyco.core.things.names import Name, read_names
 from polyco.core.things.pairs import THINGS
-from polyco.core.things.phrases import PERSON, Phrases, describe
+from polyco.core.things.phrases import PERSON, TYPES, Phrases, describe
 from polyco.core.things.words import Phrase, wording_of
 from polyco.core.vocabulary import Spellings
 from polyco.hints import Person
@@ -73,10 +73,10 @@ def apart(people: Found, things: ThingReading, hinted: Hinted) -> tuple[Found, S
     """The people that are no thing nor part of a thing's name; and the things' spans, which nest with theirs."""
     nodes, words, is_shown = things.nodes, things.columns.words, things.is_shown
     is_taken = np.zeros(len(words), bool)
-    for name in (name for node, name in things.names.items() if is_shown[node]):
-        # "Whitlock Tools" has no person in it, but "Newton's Opticks" has.
-        owner = next((x for x in range(name.first, name.end) if words[x] in ("'s", "'")), name.first)
-        is_taken[owner : name.end] = True
+    for node, name in (pair for pair in things.names.items() if is_shown[pair[0]]):
+        # "Whitlock Tools" and "the Miners' Union" have no person in them, but "Newton's Opticks" has.
+        marks = (x for x in range(name.first, name.end) if words[x] in ("'s", "'"))
+        is_taken[next(marks, name.first) if TYPES[things.type[node]] == "thing" else name.first : name.end] = True
     is_taken[nodes.head[is_shown]], is_taken[list(hinted.people)] = True, False
     is_kept = ~is_taken[people.spans.head]
     kinds = np.where(nodes.phrase < Phrase.NAME, Kind.PRONOUN, Kind.COMMON)

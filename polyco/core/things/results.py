@@ -11,7 +11,6 @@ from polyco.core.confidence import Calibration, calibrated
 from polyco.core.naming import LONGEST_DESCRIPTION, spelled
 from polyco.core.nodes import Spans
 from polyco.core.options import NOBODY
-from polyco.core.things.names import Name
 from polyco.core.things.phrases import TYPES
 from polyco.core.things.reading import ThingReading
 from polyco.core.things.words import Phrase
@@ -21,7 +20,7 @@ from polyco.text.english import UNKNOWN
 # Steps of the walk back to a name. What has not arrived by then counts as lost.
 _STEPS = 8
 # Each has its own weights for the Signs.
-FORMS = ("it or they", "other")
+FORMS = ("it or they", "name", "other")
 
 
 class Signs(NamedTuple):
@@ -50,12 +49,16 @@ class ThingResults:
         for node in np.flatnonzero(reading.is_shown).tolist():
             self._members[self.entity[node]].append(node)
         self._namers = {entity: self._namer(members) for entity, members in self._members.items()}
+        self._naming = {x for entity in self._members for x in self._like_the_namer(entity)}
         is_named = np.isin(reading.chains.entity, [x for x, namer in self._namers.items() if namer in reading.names])
         types = (reading.type == TYPES.index(name) for name in ("organisation", "place"))
-        signs = Signs(reading.chains.chance, self._walk(), is_named, *types)
-        self._confidence = calibrated(calibration["link"], signs.link).tolist()
+        link, walk = reading.chains.chance, self._walk()
+        # A name's own link is mostly to the same name, which says nothing.
+        signs = Signs(np.where(nodes.phrase == Phrase.NAME, walk, link), walk, is_named, *types)
+        self._confidence = calibrated(calibration["link"], link).tolist()
         by_form = (calibrated(calibration[name], *signs) for name in FORMS)
-        self._name_confidence = np.where(nodes.phrase <= Phrase.THEY, *by_form).tolist()
+        form = np.select([nodes.phrase <= Phrase.THEY, nodes.phrase == Phrase.NAME], [0, 1], 2)
+        self._name_confidence = np.choose(form, list(by_form)).tolist()
 
     def name(self, entity: int) -> str:
         reading, node = self.reading, self._namers.get(entity, entity)
@@ -122,28 +125,37 @@ class ThingResults:
                 best = node
         return best if best >= 0 else next((x for x in members if self._phrases[x] > Phrase.NAME), members[0])
 
-    def _walk(self) -> np.ndarray:
-        """(nodes,) The chance that a walk back along the ranker's links stays in the entity as far as its name.
+    def _like_the_namer(self, entity: int) -> list[int]:
+        """The nodes that have the entity's name itself."""
+        names, namer = self.reading.names, self._namers[entity]
+        if namer not in names:
+            return [namer]
+        own = (x for x in self._members[entity] if x in names)
+        return [x for x in own if x in self.reading.hints or names[x].words == names[namer].words]
 
-        Where it has none, any of its descriptions will do.
-        """
-        reading = self.reading
-        is_end = np.zeros(len(reading.nodes), bool)
+    def _ends_of_walks(self) -> np.ndarray:
+        """(nodes,) The chance that a name is its entity's, or 1 for a description of one that has none; else 0."""
+        names, chance, ends = self.reading.names, self.reading.chains.chance, np.zeros(len(self.entity))
         for entity, members in self._members.items():
-            namer = self._namers[entity]
-            if namer in reading.names:
-                is_end[[x for x in members if x in reading.hints or self._is_form(x, reading.names[namer])]] = True
-            else:
-                is_end[[x for x in members if self._phrases[x] > Phrase.NAME]] = True
+            if (namer := self._namers[entity]) not in names:
+                ends[[x for x in members if self._phrases[x] > Phrase.NAME]] = 1
+                continue
+            # Two spellings are as sure to be one name as the link that brought in the later of them.
+            firsts = {names[x].words: x for x in reversed(members) if x in names}
+            for node in (x for x in members if x in names):
+                later = max(firsts[names[node].words], firsts[names[namer].words])
+                ends[node] = 1 if node in self._naming else chance[later]
+        return ends
+
+    def _walk(self) -> np.ndarray:
+        """(nodes,) The chance that a walk back along the ranker's links stays in the entity as far as what names it."""
+        reading, ends = self.reading, self._ends_of_walks()
         is_inside = reading.chains.entity[reading.ranked.later] == reading.chains.entity[reading.ranked.earlier]
         later, earlier, chance = (x[is_inside] for x in reading.ranked[:3])
-        walk: np.ndarray = np.zeros(len(is_end))
+        walk = ends
         for _ in range(_STEPS):
-            walk = np.bincount(later, chance * np.where(is_end, 1, walk)[earlier], len(walk))
+            walk = np.where(ends > 0, ends, np.bincount(later, chance * walk[earlier], len(walk)))
         return walk
-
-    def _is_form(self, node: int, name: Name) -> bool:
-        return node in self.reading.names and self.reading.names[node].is_short_for(name)
 
     def _rule(self, node: int) -> str:
         names, parent = self.reading.names, self._parents[node]
@@ -161,9 +173,9 @@ class ThingResults:
         return "fuller-name" if parent in names and names[parent].is_short_for(names[node]) else "other-name"
 
     def _entity(self, text: str, entity: int, number: int) -> Entity:
-        starts, ends, mentions, namer = self._starts, self._ends, [], self._namers[entity]
+        starts, ends, mentions = self._starts, self._ends, []
         for node in sorted(self._members[entity], key=lambda x: (starts[x], ends[x])):
-            start, end, parent, phrase = starts[node], ends[node], self._parents[node], self._phrases[node]
+            start, end, parent = starts[node], ends[node], self._parents[node]
             mentions.append(
                 Mention(
                     start,
@@ -173,7 +185,7 @@ class ThingResults:
                     self._rule(node),
                     1.0 if node in self.reading.hints else self._confidence[node],
                     candidates=self.candidates.get(node, ()),
-                    name_confidence=None if phrase == Phrase.NAME or node == namer else self._name_confidence[node],
+                    name_confidence=None if node in self._naming else self._name_confidence[node],
                     antecedent=None if parent == node else (starts[parent], ends[parent]),
                 )
             )

@@ -16,6 +16,8 @@ _ARTICLE = re.compile(r"^the ", re.IGNORECASE)
 _GOES_ON = re.compile(r"-\w|[ \t]+(?:(?:of|that|which|who|whom|whose|where)\b|[A-Z])")
 # After these a description says what someone is, and not who.
 _BEFORE_PREDICATES = BE | words("as become becomes became remain remains remained called named")
+_PREPOSITIONS = words("about at by for from in into of on to with")
+_SENTENCE_END = re.compile(r"(?:[.!?]\s|\n)\s*$")
 _LAST_WORD = re.compile(r"([\w'’]+)\s+$")
 _REACH = 30
 Replacement = tuple[int, int, str]
@@ -26,15 +28,19 @@ class FullNames:
         self._text = document.text
         self._spoken = [(quote.start, quote.end) for quote in speech(document)]
         self._bearers: dict[str, set[int]] = defaultdict(set)
+        self._named = set[int]()
         for entity in filter(is_named, document.entities):
+            self._named.add(entity.id)
             for word in _words(entity.name):
                 self._bearers[word].add(entity.id)
 
     def is_in(self, mention: Mention, entity: Entity) -> bool:
-        """Whether the mention has every word of the entity's name."""
+        """Whether the mention has every word of the entity's name, or describes one that has none."""
+        if entity.id not in self._named:
+            return mention.kind == "common" and not entity.members
         return mention.kind == "name" and set(_words(entity.name)) <= set(_words(mention.text))
 
-    def for_name(self, mention: Mention, entity: Entity) -> Replacement | None:
+    def for_name(self, mention: Mention, entity: Entity, label: str) -> Replacement | None:
         """Titles stay: "Dr Lee" becomes "Dr Ann Lee". What somebody was called in speech stays too."""
         span = name_span(mention, entity)
         if span is None or span_at(self._spoken, mention.start) is not None:
@@ -50,6 +56,10 @@ class FullNames:
         is_modifier = entity.type == "person" and self._previous_word(span) in ("the", "a", "an")
         if not (is_own or is_initials and len(short) > 1) or is_modifier or _GOES_ON.match(self._text, end):
             return None
+        # "Gaza" becomes "the Gaza Strip" where a phrase is sure to start.
+        opens_sentence = _SENTENCE_END.search(self._text, max(start - _REACH, 0), start)
+        if entity.type != "person" and start == mention.start and _ARTICLE.match(label):
+            full = "The " * bool(opens_sentence) + "the " * (self._previous_word(span) in _PREPOSITIONS) + full
         return start, end, full
 
     def for_description(self, mention: Mention, label: str) -> Replacement | None:

@@ -61,7 +61,7 @@ def _is_plural(label: str, pronoun: Pronoun, entity: Entity) -> bool:
     """ "They" can also be one person or one firm, whose name takes a singular verb."""
     if pronoun.agreement != PLURAL and pronoun.person != 2:
         return False
-    is_a_name = entity.type == "person" and all(word[0].isupper() for word in label.split())
+    is_a_name = entity.type in ("person", "organisation") and all(word[0].isupper() for word in label.split())
     return entity.type == "group" or not is_a_name and label.endswith("s") and not label.endswith("ss")
 
 

@@ -77,7 +77,8 @@ class Labels:
         if entity.id not in self._names:
             name, text = " ".join(entity.name.split()), self._document.text
             whole = [m for m in entity.mentions if m.kind == "name" and name in " ".join(m.text.split())]
-            has_article = entity.type != "person" and whole and all(_has_article(text, m) for m in whole)
+            is_within = any(re.match(rf"[Tt]he\s+{re.escape(name.split()[0])}", m.text) for m in whole)
+            has_article = entity.type != "person" and whole and (is_within or all(_has_article(text, m) for m in whole))
             bare = re.sub("^[Tt]he ", "", name)
             self._names[entity.id] = f"the {bare}" if has_article or bare != name else name
         return self._names[entity.id]

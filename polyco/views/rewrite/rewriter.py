@@ -88,7 +88,7 @@ class Rewriter:
         if entity.members:
             return None
         if mention.kind == "name":
-            return self._full_names.for_name(mention, entity)
+            return self._full_names.for_name(mention, entity, self._labels.at(entity, mention.start))
         if mention.kind == "common" and is_first and entity.id in self._named:
             return self._full_names.for_description(mention, self._labels.at(entity, mention.start))
         return None

@@ -46,5 +46,5 @@ def _fitted(keys: Sequence[Key], runs: Sequence[Sequence[Document]]) -> dict[str
         is_pronoun = mention.text.lower() in IT_OR_THEY
         # No other mention can be rewritten. Most are GUM's repeated nouns, which are linked by convention.
         if is_pronoun or round(signs[Signs._fields.index("is_named")]):
-            judged[FORMS[not is_pronoun]].append((signs, is_right))
+            judged["it or they" if is_pronoun else "name" if mention.kind == "name" else "other"].append((signs, is_right))
     return {name: platt(each) or UNCALIBRATED[name] for name, each in judged.items()}
