@@ -93,9 +93,9 @@ def numbered(hints: Iterable[Hint]) -> list[tuple[int, Correction]]:
     return list(enumerate((hint for hint in hints if isinstance(hint, Correction)), 1))
 
 
-def checksum(name: str, aliases: Sequence[str], gender: str) -> str:
+def checksum(name: str, aliases: Sequence[str], gender: str, kind: str = "person") -> str:
     """A cast writes this in each entry, so that the entries that were not edited can be told."""
-    return f"{zlib.crc32(json.dumps([name, sorted(aliases), gender]).encode()):08x}"
+    return f"{zlib.crc32(json.dumps([name, sorted(aliases), gender if kind == 'person' else kind]).encode()):08x}"
 
 
 def by_words(people: Iterable[Person], split: Callable[[str], Sequence[str]]) -> dict[tuple[str, ...], Person]:
@@ -195,11 +195,11 @@ def _to_person(value: Any) -> Person:
 
 def _is_unedited(entry: Mapping[str, Any], person: Person) -> bool:
     """Whether a cast's entry is as it was written. Without a checksum, that is assumed only of "the nurse"."""
-    if person.narrator or person.type != "person" or entry.get("different_from"):
+    if person.narrator or entry.get("different_from"):
         return False
     if "checksum" in entry:
-        return bool(entry["checksum"] == checksum(person.name, person.aliases, person.gender))
-    return entry.get("named") is False and not person.aliases
+        return bool(entry["checksum"] == checksum(person.name, person.aliases, person.gender, person.type))
+    return entry.get("named") is False and not person.aliases and person.type == "person"
 
 
 def _to_correction(value: Any) -> Correction:

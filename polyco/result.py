@@ -22,9 +22,9 @@ class Document(document.Document):
         """The document as the JSON output holds it."""
         return json_lines.to_dict(self)
 
-    def cast(self, *, unnamed: bool = False, min_mentions: int = LEAST_MENTIONS) -> Cast:
+    def cast(self, *, unnamed: bool = False, min_mentions: int = LEAST_MENTIONS, entities: str = "people") -> Cast:
         """The people, the most mentioned first, and the ties between them."""
-        return cast([self], unnamed=unnamed, min_mentions=min_mentions)
+        return cast([self], unnamed=unnamed, min_mentions=min_mentions, entities=entities)
 
     def resolved_text(
         self,

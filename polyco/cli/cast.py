@@ -50,7 +50,7 @@ def cast(
     gathering = Gathering(**options)
     with user_errors():
         documents = gathering.documents(inputs, [path for path in (out, network) if path])
-        found = casts.cast(documents, unnamed=unnamed, min_mentions=min_mentions)
+        found = casts.cast(documents, unnamed=unnamed, min_mentions=min_mentions, entities=options["entities"])
         if gathering.failures and not found.characters:
             sys.exit(1)
         if network:

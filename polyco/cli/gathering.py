@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from polyco.atomic import atomic_file
-from polyco.cli.options import Decorator, settings_from, system_options
+from polyco.cli.options import Decorator, entities_option, settings_from, system_options
 from polyco.corrections.report import Report
 from polyco.document import Document
 from polyco.errors import InputError
@@ -28,6 +28,7 @@ _OPTIONS: list[Decorator] = [
         "--text-field", default="text", metavar="NAME", help="The field or column with the text. Default: text."
     ),
     click.option("--id-field", metavar="NAME", help="Default: id, where there is one."),
+    entities_option,
     system_options,
 ]
 

@@ -59,7 +59,8 @@ class HintFinder:
             # The alias "Ada" is not a mention within "Ada Street" or "Mary Ada".
             follows_name = start > first and is_part[start - 1] and words[start - 1].lower() not in GREETINGS
             follows_name = follows_name and (start - 1 > first or spellings.female[columns.spelling[start - 1]] > 0)
-            if end - start == 1 and (follows_name or end < stop and goes_on[end]):
+            is_one_word = end - start == 1 or end - start == 2 and words[start].lower() == "the"
+            if end - start == 1 and follows_name or is_one_word and end < stop and goes_on[end]:
                 continue
             position = end
             found.barred.extend(range(start, end - 1))

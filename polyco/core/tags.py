@@ -4,12 +4,14 @@ import numpy as np
 
 from polyco.core.columns import Columns
 from polyco.core.nodes import Nodes
-from polyco.text.english import COMMUNICATION_VERBS, words
+from polyco.text.english import COMMUNICATION_VERBS, is_title, words
 
 # Tokens: the longest subject of a tag, and the most that come between its verb and a quotation that follows.
 _SUBJECT, _BETWEEN = 8, 5
 # A tag with one of these is a person's, though no mention may be found in it.
 _UNMARKED_PEOPLE = words("voice other latter former one first second third another all both who")
+# The column of `Nodes.agreement`.
+_PLURAL = 2
 _ENDS_SUBJECT = words(', . ; : " in on at to with as when')
 
 
@@ -21,7 +23,8 @@ def impersonal_tags(columns: Columns, nodes: Nodes) -> dict[int, range]:
         return {}
     is_verb = np.fromiter(map(COMMUNICATION_VERBS.__contains__, columns.spellings), bool)[columns.spelling]
     verbs = np.concatenate([[-_SUBJECT], np.flatnonzero(is_verb & (columns.voice == 0)), [len(words) + 2 * _SUBJECT]])
-    people = np.append(0, np.cumsum(np.bincount(nodes.head[~nodes.is_speech], minlength=len(words)))).tolist()
+    heads = nodes.head[~nodes.is_speech & ~_is_a_body(words, nodes)]
+    people = np.append(0, np.cumsum(np.bincount(heads, minlength=len(words)))).tolist()
     place = np.searchsorted(verbs, quotations[:, 0])
     rows = np.column_stack([quotations, verbs[place - 1], verbs[place], columns.paragraph[quotations[:, 0]]])
     tags: dict[int, range] = {}
@@ -49,6 +52,15 @@ def impersonal_tags(columns: Columns, nodes: Nodes) -> dict[int, range]:
                 tags[opening] = subject
         previous, latest = closing, paragraph
     return tags
+
+
+def _is_a_body(words: list[str], nodes: Nodes) -> np.ndarray:
+    """(nodes,) "The United Auto Workers" reads as a group of people, but speaks as one organisation."""
+    is_body = nodes.is_capital & (nodes.head - nodes.first > 1) & (nodes.agreement.argmax(axis=1) == _PLURAL)
+    for node in np.flatnonzero(is_body).tolist():
+        article, *rest = words[nodes.first[node] : nodes.head[node] + 1]
+        is_body[node] = article.lower() == "the" and all(x.istitle() and not is_title(x.lower()) for x in rest)
+    return is_body
 
 
 def _after(words: list[str], first: int) -> range:

@@ -110,7 +110,7 @@ def test_empty_subjects_only_on_request():
     assert (empty.kind, empty.start, empty.end) == ("empty", text.index("sang"), text.index("sang"))
 
 
-@pytest.mark.parametrize("system", ["tuned", "cocktail", "factors"])
+@pytest.mark.parametrize("system", ["fast", "tuned", "cocktail", "factors"])
 def test_all_entities(system, chains):
     result = polyco.resolve("Microsoft raised its prices. The company said nothing.", system=system, entities="all")
     assert chains(result) == [["Microsoft", "its", "The company"]]
@@ -135,7 +135,6 @@ def test_hints_keep_people_apart(chains):
     [
         {"system": "other"},
         {"entities": "some"},
-        {"system": "fast", "entities": "all"},
         {"algorithm": "hobbs"},
         {"system": "factors", "algorithm": "SR,XX"},
         {"hints": [{"name": "Ann", "gender": "f"}]},

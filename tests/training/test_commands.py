@@ -25,6 +25,8 @@ def test_quick_mode_from_start_to_finish(corpora, tmp_path):
     # So few steps teach the core too little to find a name unaided.
     hinted = polyco.resolve(text, model=tmp_path / "model", system="fast", hints=["John Smith"])
     assert hinted.entities[0].name == "John Smith"
+    everything = polyco.resolve(text, model=tmp_path / "model", system="fast", entities="all", hints=["John Smith"])
+    assert everything.entities[0].name == "John Smith"
     assert "GAP feminine" in (tmp_path / "model/CARD.md").read_text(encoding="utf-8")
     before = json.loads((tmp_path / "model/manifest.json").read_text())
     run(train, "tagger", "names", "mentions", *options)

@@ -17,6 +17,8 @@ from training.core.contexts import CachingModels
 from training.core.corpora import rows
 from training.workspace import Workspace
 
+_CASES = ("cases.txt", "everyday-cases.txt", "story-cases.txt")
+
 
 def measure(workspace: Workspace) -> str:
     models = CachingModels(workspace.out, workspace.work)
@@ -44,7 +46,7 @@ def _measure(workspace: Workspace, tagger: Tagger) -> dict[str, object]:
         if (workspace.corpora / "grec" / folder).exists():
             keys = gold.grec(workspace, folder)
             figures[name] = b_cubed(compare(keys, tagger.run(keys)))
-    for path in sorted(workspace.corpora.parent.glob("*cases.txt")):
+    for path in (x for name in _CASES for x in workspace.corpora.parent.glob(name)):
         cases = read_cases(path)
         figures[f"{path.name}, of {len(cases)}"] = sum(not faults(Resolver(tagger), case) for case in cases)
     # Five novels take the transformer a quarter of an hour, and it shares the cast's rules with `fast`.

@@ -9,7 +9,8 @@ from typing import Any
 from polyco.document import Document, Mention
 from polyco.settings import LEARNED, Settings
 from polyco.tagger import Tagger
-from polyco.views.rewrite.resolved import RewriteOptions, record
+from polyco.views.rewrite.options import CAUTIOUS_CONFIDENCE, RewriteOptions
+from polyco.views.rewrite.resolved import record
 from training.benchmark.people import PEOPLE, THINGS, Alignment, Key, conll
 from training.benchmark.tables import table
 from training.cases import faults, read_cases
@@ -20,6 +21,7 @@ from training.core.things import corpora
 from training.workspace import Workspace
 
 IT_OR_THEY = ("it", "its", "they", "them", "their")
+_LOWER_FLOOR = 0.7
 _TURNS = 5
 
 
@@ -40,7 +42,8 @@ def measure(workspace: Workspace) -> str:
             outcomes = [not faults(partial(_one, tagger), case) for case in read_cases(cases)]
             column[f"{cases.name}, of {len(outcomes)}"] = sum(outcomes)
         if system == "fast":
-            column["CPU time against the default, on tne-dev"] = f"{_cost(plain, tagger, sets['tne-dev']):.2f}"
+            for name in ("litbank-dev", "gum-dev", "tne-dev"):
+                column[f"CPU time against the default, on {name}"] = f"{_cost(plain, tagger, sets[name]):.2f}"
         columns.append(column)
     return table(["Measure", *systems], [[name, *(x.get(name, "") for x in columns)] for name in columns[0]])
 
@@ -78,10 +81,16 @@ def figures(name: str, keys: Sequence[Key], responses: Sequence[Document]) -> di
         found[f"{name} CoNLL F1, things"] = _conll(keys, responses, THINGS)
     if name in ("gum-dev", "model-written"):
         for label, standalone in (("rewrites of things", False), ("the same with --standalone", True)):
-            rewrites = [x for pair in zip(keys, responses) for _, x in judge_rewrites(*pair, standalone)]
+            rewrites = [
+                x
+                for pair in zip(keys, responses)
+                for _, x in judge_rewrites(*pair, RewriteOptions(standalone=standalone))
+            ]
             found[f"{name} {label}: made, wrong"] = f"{len(rewrites)}, {rewrites.count(False)}"
-        named = [x for pair in zip(keys, responses) for x in _named_pronouns(*pair)]
-        found[f"{name} named things' it and they ({len(named)}): rewritten rightly %"] = 100 * sum(named) / len(named)
+        for floor in (CAUTIOUS_CONFIDENCE, _LOWER_FLOOR):
+            named = [x for pair in zip(keys, responses) for x in _named_pronouns(*pair, floor)]
+            shares = (f"{100 * named.count(x) / max(len(named), 1):.1f}" for x in (True, False))
+            found[f"{name} named things' it and they ({len(named)}) at {floor}: right, wrong %"] = ", ".join(shares)
     return found
 
 
@@ -102,19 +111,21 @@ def judge_names(key: Key, response: Document) -> Iterator[tuple[Mention, bool]]:
                 meant = owners.get(mention)
 
 
-def judge_rewrites(key: Key, response: Document, standalone: bool) -> Iterator[tuple[Mention, bool]]:
-    edits = {(x["start"], x["entity"]) for x in record(response, RewriteOptions(standalone=standalone))["edits"]}
+def judge_rewrites(key: Key, response: Document, options: RewriteOptions) -> Iterator[tuple[Mention, bool]]:
+    edits = {(x["start"], x["entity"]) for x in record(response, options)["edits"]}
     mentions = ((m, entity.id) for entity in response.entities for m in entity.mentions)
     edited = {m for m, number in mentions if any((x, number) in edits for x in range(m.start, m.end))}
     return (pair for pair in judge_names(key, response) if pair[0] in edited)
 
 
-def _named_pronouns(key: Key, response: Document) -> Iterator[bool]:
-    right = {x.start for x, is_right in judge_rewrites(key, response, False) if is_right}
+def _named_pronouns(key: Key, response: Document, floor: float) -> Iterator[bool | None]:
+    """None for one that is left as it was."""
+    judged = judge_rewrites(key, response, RewriteOptions(floor))
+    right = {x.start: is_right for x, is_right in judged if x.kind == "pronoun"}
     for mentions in (entity["mentions"] for entity in key["entities"] if entity["type"] in THINGS):
         if any(x["kind"] == "name" for x in mentions):
             yield from (
-                x["start"] in right for x in mentions if key["text"][x["start"] : x["end"]].lower() in IT_OR_THEY
+                right.get(x["start"]) for x in mentions if key["text"][x["start"] : x["end"]].lower() in IT_OR_THEY
             )
 
 

@@ -16,6 +16,8 @@ from polyco.core.vocabulary import Spellings, WordClass
 
 # The probability at which a word heads a phrase. Chosen on the development splits.
 THRESHOLD = 0.45
+# These open a heading, an item or a cell, and never a phrase.
+_LAYOUT_MARKS = frozenset("#*|-•>")
 
 
 class FoundPhrases(NamedTuple):
@@ -56,6 +58,9 @@ class PhraseFinder:
     def found(self) -> FoundPhrases:
         edges, kind, types, readings = map(np.concatenate, zip(*self._found))
         head, first, last = edges.T
+        is_mark = np.fromiter(map(_LAYOUT_MARKS.__contains__, self._columns.spellings), bool)
+        while (rows := np.flatnonzero(is_mark[self._columns.spelling[first]] & (first < head))).size:
+            first[rows] += 1
         hints = self._hinted.people | self._hinted.things
         for row in np.flatnonzero(np.isin(head, list(hints))).tolist():
             first[row] = min(first[row], self._hinted.firsts[head[row]])

@@ -20,9 +20,9 @@ from polyco.core.things.words import Phrase, wording_of
 from polyco.core.vocabulary import Spellings
 from polyco.hints import Person
 
-# The say of the people's layers in whether a phrase is a person, and a pronoun's vote against a noun's.
-# Chosen on the development splits.
-_PEOPLES_SAY, _PRONOUNS_VOTE = 0.5, 0.3
+# The say of the people's layers in whether a phrase is a person: of a name without an article, which they know best,
+# and of any other. Then a pronoun's vote against a noun's. Chosen on the development splits.
+_SAY_ON_NAMES, _SAY, _PRONOUNS_VOTE = 0.45, 0.3, 0.3
 # A name that is a person with this probability is not the firm or town of the same name.
 _SURE_PERSON = 0.9
 _HINTS_VOTE = 1e6
@@ -44,13 +44,19 @@ class ThingReading(NamedTuple):
 def read_things(
     trained: Trained, columns: Columns, spellings: Spellings, found: FoundPhrases, people: Found, hinted: Hinted
 ) -> ThingReading:
-    styles = np.zeros(len(columns.document_bounds), int)
-    nodes = describe(columns, spellings, wording_of(columns.spellings), found.spans, styles)
+    styles, wording = np.zeros(len(columns.document_bounds), int), wording_of(columns.spellings)
+    nodes = describe(columns, spellings, wording, found.spans, styles)
     vectors = trained.network.nodes(found.readings, nodes.features)
     ranked, names = rank(trained, THINGS, nodes, vectors), read_names(columns, nodes)
     known, heads, documents = hinted.people | hinted.things, nodes.head.tolist(), nodes.document.tolist()
     hints = {node: known[heads[node]] for node in names if heads[node] in known}
-    personal = (1 - _PEOPLES_SAY) * found.types[:, PERSON] + _PEOPLES_SAY * people.chances[nodes.head]
+    is_bare = wording.opens[columns.spelling[nodes.first]] == Phrase.BARE
+    say = np.where((nodes.phrase == Phrase.NAME) & is_bare, _SAY_ON_NAMES, _SAY)
+    personal = (1 - say) * found.types[:, PERSON] + say * people.chances[nodes.head]
+    # The people's layers have weighed all the uses of a name, and a full name vouches for its surname.
+    surnames = {(documents[x], name.words[-1]) for x, name in names.items() if personal[x] > _SURE_PERSON}
+    is_theirs = np.isin(nodes.head, people.spans.head).tolist()
+    personal[[x for x, name in names.items() if is_theirs[x] and (documents[x], *name.words) in surnames]] = 1
     personal[list(hints)] = [hint.type == "person" for hint in hints.values()]
     is_sure = (personal > _SURE_PERSON).tolist()
     keys = {node: (documents[node], name.words, is_sure[node]) for node, name in names.items()}
@@ -64,7 +70,10 @@ def read_things(
     others = np.argmax([total(votes * column) for column in found.types.T[PERSON + 1 :]], axis=0) + PERSON + 1
     types = np.where(total(votes * (personal - 0.5)) > 0, PERSON, others)
     is_named = np.zeros(len(nodes))
-    is_named[[node for node, name in names.items() if not name.is_date or node in hints]] = 1
+    # A capital that opens a sentence, a heading or a cell does not make a name of "Revenue".
+    is_word = ~spellings.is_namelike[columns.spelling[nodes.head]] & (nodes.first == nodes.last)
+    is_word &= np.diff(nodes.sentence, prepend=-1) > 0
+    is_named[[x for x, name in names.items() if not (name.is_date or is_word[x]) or x in hints]] = 1
     is_shown = (types != PERSON) & (total(1 + is_named) > 1)
     return ThingReading(columns, nodes, ranked, vectors, chains, names, hints, types, is_shown)
 

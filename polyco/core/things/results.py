@@ -19,8 +19,10 @@ from polyco.text.english import UNKNOWN
 
 # Steps of the walk back to a name. What has not arrived by then counts as lost.
 _STEPS = 8
+# About how often a tag with a name is read rightly, in the benchmark's novels and news.
+_TAG_CONFIDENCE = 0.95
 # Each has its own weights for the Signs.
-FORMS = ("it or they", "name", "other")
+FORMS = ("it or they", "name", "the company", "other")
 
 
 class Signs(NamedTuple):
@@ -57,7 +59,9 @@ class ThingResults:
         signs = Signs(np.where(nodes.phrase == Phrase.NAME, walk, link), walk, is_named, *types)
         self._confidence = calibrated(calibration["link"], link).tolist()
         by_form = (calibrated(calibration[name], *signs) for name in FORMS)
-        form = np.select([nodes.phrase <= Phrase.THEY, nodes.phrase == Phrase.NAME], [0, 1], 2)
+        # One more word, as in "the other company", doubles the mistakes.
+        is_short = (nodes.phrase == Phrase.DEFINITE) & (self._last - self._first == 1)
+        form = np.select([nodes.phrase <= Phrase.THEY, nodes.phrase == Phrase.NAME, is_short], [0, 1, 2], 3)
         self._name_confidence = np.choose(form, list(by_form)).tolist()
 
     def name(self, entity: int) -> str:
@@ -100,7 +104,8 @@ class ThingResults:
             quotes = list(document.quotes)
             for index, quote in enumerate(quotes):
                 if (node := speakers.get((number, quote.start))) is not None:
-                    sure = 1.0 if node in self.reading.names or self._parents[node] == node else self._confidence[node]
+                    is_linked = node not in self.reading.names and self._parents[node] != node
+                    sure = round(_TAG_CONFIDENCE * (self._confidence[node] if is_linked else 1), 3)
                     quotes[index] = replace(quote, speaker=ids[self.entity[node]], confidence=sure, rule="speech-tag")
             things = (self._entity(document.text, entity, index) for entity, index in ids.items())
             results.append(replace(document, entities=(*document.entities, *things), quotes=tuple(quotes)))
@@ -113,7 +118,7 @@ class ThingResults:
         return node if node is not None and self.reading.is_shown[node] else None
 
     def _namer(self, members: list[int]) -> int:
-        """The node that names an entity: a hinted one, or its name at its fullest and most used, or its first description."""
+        """The node that names an entity: a hinted one, its fullest and most used name, or its first description."""
         names, best = self.reading.names, -1
         uses = Counter(names[x].words for x in members if x in names)
         for node in (x for x in members if x in names):

@@ -14,7 +14,7 @@ _GRAPHML_VERSION = 1
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ATTRIBUTES = {
     "graph": {"format_version": "int"},
-    "node": {"label": "string", "gender": "string", "mentions": "int", "quotations": "int"},
+    "node": {"label": "string", "gender": "string", "mentions": "int", "quotations": "int", "type": "string"},
     "edge": {"kind": "string", "weight": "int"},
 }
 
@@ -23,11 +23,18 @@ def table(cast: Cast) -> str:
     if not cast.characters:
         return "No people to list.\n"
     many = len({character.first[0] for character in cast.characters}) > 1
-    rows = [["Name", "Gender", "Mentions", "Quotes", "First", "Also called"]]
+    rows = [["Name", "Gender or type" if _has_things(cast) else "Gender", "Mentions", "Quotes", "First", "Also called"]]
     for x in cast.characters:
         first = f"{x.first[0]}:{x.first[1]}" if many else str(x.first[1])
         also = shorten(", ".join(x.aliases + x.descriptions), _WIDEST_NOTE, placeholder=" ...")
-        cells = (x.name, x.gender, f"{x.mentions:,}", f"{x.quotations:,}", first, also)
+        cells = (
+            x.name,
+            x.gender if x.type == "person" else x.type,
+            f"{x.mentions:,}",
+            f"{x.quotations:,}",
+            first,
+            also,
+        )
         rows.append([printable(" ".join(cell.split())) for cell in cells])
     widths = [min(max(map(_width, column)), _WIDEST_NAME) for column in zip(*rows)]
     numeric = (2, 3) if many else (2, 3, 4)
@@ -50,7 +57,12 @@ def character_rows(cast: Cast) -> list[Row]:
     for x in cast.characters:
         counts = x.mentions, x.quotations, x.documents
         rows.append([x.name, "; ".join(x.aliases), x.gender, *counts, *x.first, "; ".join(x.descriptions)])
-    return rows
+    types = ["type", *(x.type for x in cast.characters)]
+    return [[*row, kind] for row, kind in zip(rows, types)] if _has_things(cast) else rows
+
+
+def _has_things(cast: Cast) -> bool:
+    return any(character.type != "person" for character in cast.characters)
 
 
 def tie_rows(cast: Cast) -> list[Row]:
@@ -79,7 +91,7 @@ def graphml(cast: Cast) -> str:
     graph = add(root, "graph", (_GRAPHML_VERSION,), edgedefault="directed")
     ids = {character.name: f"n{number}" for number, character in enumerate(cast.characters)}
     for x in cast.characters:
-        add(graph, "node", (x.name, x.gender, x.mentions, x.quotations), id=ids[x.name])
+        add(graph, "node", (x.name, x.gender, x.mentions, x.quotations, x.type), id=ids[x.name])
     for tie in cast.ties:
         # Gephi merges the edges between two nodes unless their `label` attributes differ.
         add(graph, "edge", (tie.kind, tie.count), source=ids[tie.source], target=ids[tie.target], label=tie.kind)

@@ -8,6 +8,7 @@ from typing import Any
 from polyco import hints
 from polyco.document import Document, Entity
 from polyco.errors import InputError
+from polyco.settings import Settings
 from polyco.text.english import PRONOUN_CLASSES, UNKNOWN
 from polyco.text.tokens import normalise
 from polyco.views import names
@@ -37,6 +38,7 @@ class Character:
     first: tuple[str | int, int]
     descriptions: tuple[str, ...]
     named: bool
+    type: str = "person"
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,12 @@ class Cast:
     def to_list(self) -> list[dict[str, Any]]:
         """The characters as the JSON output holds them, which is also a list of hints."""
         return [
-            vars(character)
+            {key: value for key, value in vars(character).items() if (key, value) != ("type", "person")}
             | {
                 "aliases": list(character.aliases),
                 "first": dict(zip(("document", "offset"), character.first)),
                 "descriptions": list(character.descriptions),
-                "checksum": hints.checksum(character.name, character.aliases, character.gender),
+                "checksum": hints.checksum(character.name, character.aliases, character.gender, character.type),
                 "format_version": hints.FORMAT_VERSION,
             }
             for character in self.characters
@@ -67,6 +69,7 @@ class _Tally:
     first: tuple[str | int, int]
     named: bool
     is_character: bool
+    type: str
     gender: str = UNKNOWN
     mentions: int = 0
     quotations: int = 0
@@ -89,8 +92,18 @@ class _Tally:
         return self.entity_names.most_common(1)[0][0]
 
 
-def cast(documents: Iterable[Document], *, unnamed: bool = False, min_mentions: int = LEAST_MENTIONS) -> Cast:
-    """One cast for tagged documents, read one at a time. Only a hint or a full name joins people across them."""
+def cast(
+    documents: Iterable[Document],
+    *,
+    unnamed: bool = False,
+    min_mentions: int = LEAST_MENTIONS,
+    entities: str = "people",
+) -> Cast:
+    """One cast for tagged documents, read one at a time. Only a hint or a full name joins people across them.
+
+    With `entities="all"` it also lists their organisations, places and things, which join by name and type.
+    """
+    types = hints.TYPES if Settings(entities=entities).entities == "all" else ("person",)
     register, ties = names.Register(), network.Ties()
     tallies: dict[object, _Tally] = {}
     for place, document in enumerate([documents] if isinstance(documents, Document) else documents):
@@ -98,18 +111,20 @@ def cast(documents: Iterable[Document], *, unnamed: bool = False, min_mentions: 
             raise InputError("cast takes tagged documents, such as the results of resolve_many")
         quotations = Counter(quote.speaker for quote in document.quotes)
         keys: dict[int, object] = {}
-        people = (entity for entity in document.entities if entity.type == "person" and entity.mentions)
+        people = (entity for entity in document.entities if entity.type in types and entity.mentions)
         for entity in sorted(people, key=lambda entity: entity.mentions[0].start):
             spellings = names.spellings(entity)
             named = bool(spellings) or names.is_hinted(entity)
             key: object = place, entity.id
-            if label := None if named else _fixed_label(entity):
+            if label := None if named or entity.type != "person" else _fixed_label(entity):
                 entity = replace(entity, name=label)
-            if named:
+            if named and entity.type != "person":
+                key = entity.type, _as_matched(entity.name)
+            elif named:
                 key = register.number(entity.name, spellings, entity.gender, names.is_hinted(entity), place)
             keys[entity.id] = key
             tally = tallies.setdefault(
-                key, _Tally((document.id, entity.mentions[0].start), named, named or bool(label))
+                key, _Tally((document.id, entity.mentions[0].start), named, named or bool(label), entity.type)
             )
             tally.add(entity, spellings, quotations[entity.id], place)
         ties.add(document, {number: key for number, key in keys.items() if unnamed or tallies[key].is_character})
@@ -153,6 +168,7 @@ def _characters(ranked: Sequence[_Tally]) -> Iterable[Character]:
             tally.first,
             tuple(description for description, _ in tally.descriptions.most_common(_MOST_DESCRIPTIONS)),
             tally.named,
+            tally.type,
         )
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from polyco.core.things.results import FORMS, Signs
-from polyco.document import Document
+from polyco.document import Document, Mention
 from polyco.settings import Settings
 from polyco.tagger import Tagger
 from training.benchmark.people import THINGS, Alignment, Key
@@ -43,8 +43,14 @@ def _fitted(keys: Sequence[Key], runs: Sequence[Sequence[Document]]) -> dict[str
     judged["link"] = [([x.confidence], is_right) for x, is_right in links]
     for each in zip(*((x for pair in zip(keys, run) for x in judge_names(*pair)) for run in runs)):
         signs, (mention, is_right) = [x.name_confidence or 0 for x, _ in each], each[0]
-        is_pronoun = mention.text.lower() in IT_OR_THEY
         # No other mention can be rewritten. Most are GUM's repeated nouns, which are linked by convention.
-        if is_pronoun or round(signs[Signs._fields.index("is_named")]):
-            judged["it or they" if is_pronoun else "name" if mention.kind == "name" else "other"].append((signs, is_right))
+        if _form(mention) == "it or they" or round(signs[Signs._fields.index("is_named")]):
+            judged[_form(mention)].append((signs, is_right))
     return {name: platt(each) or UNCALIBRATED[name] for name, each in judged.items()}
+
+
+def _form(mention: Mention) -> str:
+    first, *rest = mention.text.lower().split()
+    if mention.kind == "name" or first in IT_OR_THEY and not rest:
+        return "name" if mention.kind == "name" else "it or they"
+    return "the company" if first == "the" and len(rest) == 1 else "other"

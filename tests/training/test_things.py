@@ -1,0 +1,55 @@
+"""The data and the teaching of the layers for things."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+from polyco.core.network import Kind
+from polyco.model.bundle import DEFAULT_BUNDLE, Bundle
+from polyco.settings import Settings
+from polyco.tagger import Models
+from training.core.batches import MASKED
+from training.core.labelled import Labelled
+from training.core.things import corpora, teaching
+from training.core.things.batches import make_batch
+from training.workspace import ROOT, Workspace
+
+LINE = "[o1 Halden Shipping] sold [t2 [o1 its] oldest ferry] for scrap, and [t2 it] sank."
+
+
+def spelled(item):
+    return [(item.text[x.start : x.end], x.type, x.entity) for x in sorted(item.marks)]
+
+
+def test_brackets_nest_and_give_types():
+    expected = [("Halden Shipping", "organisation", 1), ("its", "organisation", 1), ("its oldest ferry", "thing", 2)]
+    assert spelled(corpora.from_brackets(LINE)) == [*expected, ("it", "thing", 2)]
+    with pytest.raises(ValueError, match="left open"):
+        corpora.from_brackets("[o1 Halden sank.")
+
+
+def test_every_model_written_text_is_well_formed():
+    lines = [x for file in (ROOT / "corpora" / "things").iterdir() for x in file.read_text("utf-8").splitlines()]
+    assert len(lines) > 3000 and all(corpora.from_brackets(line).text for line in lines)
+
+
+def test_only_an_unmarked_noun_is_left_undecided(tmp_path):
+    items = corpora._headed(Workspace(tmp_path, DEFAULT_BUNDLE, tmp_path), [corpora.from_brackets(LINE)])
+    batch = make_batch(items, Models().shared)
+    kinds = dict(zip(batch.columns.words, batch.kinds.tolist()))
+    assert [word for word, kind in kinds.items() if kind == MASKED] == ["scrap"]
+    assert (kinds["Halden"], kinds["Shipping"], kinds["sold"]) == (Kind.NOTHING, Kind.NAME, Kind.NOTHING)
+
+
+def test_a_teacher_labels_single_phrases_too_and_says_its_doubts():
+    teacher = Models().core(Settings(entities="all"), "fast")
+    item = teaching.label(teacher, Labelled("Halden Shipping bought a ferry for cash. It is old."))
+    assert {"Halden Shipping", "a ferry", "cash", "It"} <= {words for words, _, _ in spelled(item)}
+    assert 0 < item.marks[-1].doubt < 1 and item.marks[-1].rival != item.marks[-1].entity
+
+
+def test_a_new_encoder_takes_the_old_ones_layers_for_things_away(tmp_path):
+    workspace = Workspace(tmp_path, shutil.copytree(DEFAULT_BUNDLE, tmp_path / "model"), tmp_path)
+    workspace.save("fast", workspace.part("fast") | {"spare": np.zeros(1)})
+    assert not Bundle(workspace.out).has("fast-things") and Bundle(workspace.out).has("accurate-things")
