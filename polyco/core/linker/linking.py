@@ -85,9 +85,8 @@ class Step(NamedTuple):
 class Links(NamedTuple):
     clusters: Clusters
     voices: Voices
-    # (speeches,) A node of the addressee or -1, and the conversation's probability for the speaker.
+    # (speeches,) A node of the addressee or -1.
     addressee: np.ndarray
-    speaker_chance: np.ndarray
     # For training and for explanations.
     steps: list[Step]
 
@@ -100,10 +99,10 @@ def link(linker: Linker, columns: Columns, nodes: Nodes, ranked: Ranked, keep_st
     run.join_certain()
     for threshold in linker.thresholds.early:
         run.merge(threshold, ~run.clusters.is_waiting)
-    addressee, speaker_chance = run.read_conversations()
+    addressee = run.read_conversations()
     for number, threshold in enumerate(linker.thresholds.late, 1):
         run.merge(threshold, np.ones(len(run.clusters), bool), is_last=number == len(linker.thresholds.late))
-    return Links(run.clusters, voices, addressee, speaker_chance, run.steps or [])
+    return Links(run.clusters, voices, addressee, run.steps or [])
 
 
 def on_cycles(parent: np.ndarray) -> np.ndarray:
@@ -223,13 +222,13 @@ class _Run:
             taken.update(both * answers[-1])
         return answers
 
-    def read_conversations(self) -> tuple[np.ndarray, np.ndarray]:
-        """Gives each untagged speech its speaker, and leaves the rest of what it finds as clues."""
+    def read_conversations(self) -> np.ndarray:
+        """Gives each untagged speech its speaker, returns the addressees, and leaves the rest as clues."""
         nodes, voices, clusters = self._nodes, self._voices, self.clusters
         if len(voices.node) or clusters.is_waiting.any():
             self._scored = None
         if not len(voices.node):
-            return np.zeros(0, int), np.zeros(0)
+            return np.zeros(0, int)
         guess, guess_chance = clusters.of[self._guess[clusters.root]], self._guess_chance[clusters.root]
         talk = seat(self._columns, nodes, self._ranked, voices, clusters, guess, guess_chance)
         chances = np.stack(decode(self._linker.layers, talk))
@@ -261,4 +260,4 @@ class _Run:
             voices.node[moved], seated[rows, speaker][moved], speakers[rows, speaker][moved], Rule.CONVERSATION
         )
         stated = voices.addressee[voices.node]
-        return np.where(stated >= 0, stated, seated[rows, hearers.argmax(axis=1)]), speakers[rows, speaker]
+        return np.where(stated >= 0, stated, seated[rows, hearers.argmax(axis=1)])
