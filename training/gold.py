@@ -40,8 +40,9 @@ def grec_training(workspace: Workspace) -> list[Document]:
 
 
 def gum(workspace: Workspace, split: str) -> list[Document]:
-    documents = []
-    for path in sorted(workspace.corpus(f"gum/{split}").glob("*.conllu"))[:: workspace.size(1, 14)]:
+    # Without GREC, a quick run needs more of GUM to meet a description.
+    documents, step = [], workspace.size(1, 14 if (workspace.corpora / "grec").exists() else 3)
+    for path in sorted(workspace.corpus(f"gum/{split}").glob("*.conllu"))[::step]:
         (document,) = read_keys(path)
         trees = tuple(tree_texts(path.with_suffix(".ptb").read_text(encoding="utf-8")))
         documents.append(replace(document, layout=replace(document.layout, trees=trees)))

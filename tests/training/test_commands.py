@@ -16,7 +16,12 @@ def run(command, *arguments, status=0):
     return result.output
 
 
-def test_quick_mode_from_start_to_finish(corpora, tmp_path):
+@pytest.mark.parametrize("left_out", ["", "grec"], ids=["with GREC", "as fetched"])
+def test_quick_mode_from_start_to_finish(corpora, tmp_path, left_out):
+    (tmp_path / "data").mkdir()
+    for folder in (x for x in corpora.iterdir() if x.name != left_out):
+        (tmp_path / "data" / folder.name).symlink_to(folder)
+    corpora = tmp_path / "data"
     options = ["--quick", "--corpora", corpora, "-o", tmp_path / "model", "--work", tmp_path / "work"]
     run(train, *options)
     text = "John Smith was born in 1950. He lives in London."
