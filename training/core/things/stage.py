@@ -29,11 +29,10 @@ SHAPES = {
 SCHEDULES = {"accurate": Schedule(steps=1800, rate=1.5e-3), "fast": Schedule(steps=18_000, rate=3e-3)}
 SHARES = {
     "accurate": {"gum": 3, "written": 3, "news": 2.5, "litbank": 0.6},
-    "fast": {"gum": 2, "written": 3, "news": 1, "litbank": 0.3}
-    | {"news taught": 3, "wikipedia": 6, "novels": 1.2, "workaday": 1.3},
+    "fast": {"gum": 2, "written": 3, "news": 1, "litbank": 0.3, "news taught": 3, "wikipedia": 6, "novels": 1.2},
 }
 # As many as a core can label in half an hour.
-_WIKIPEDIA_PASSAGES, _NOVEL_PASSAGES, _WORKADAY_TEXTS = 5000, 200, 6000
+_WIKIPEDIA_PASSAGES, _NOVEL_PASSAGES = 5000, 200
 
 
 def run(workspace: Workspace) -> None:
@@ -63,7 +62,6 @@ def taught(workspace: Workspace, news: Sequence[Labelled]) -> Examples:
         "news taught": news,
         "wikipedia": teaching.wikipedia_passages(workspace)[:_WIKIPEDIA_PASSAGES],
         "novels": unlabelled.novel_passages(workspace)[:_NOVEL_PASSAGES],
-        "workaday": teaching.workaday_texts(workspace, _WORKADAY_TEXTS),
     }
     return {name: [teaching.label(teacher, x) for x in progress(items, name)] for name, items in texts.items()}
 

@@ -1,17 +1,13 @@
-"""`accurate` labels the phrases of news, Wikipedia, novels and workaday texts for `fast`. Nobody has checked them."""
+"""`accurate` labels the noun phrases of news, Wikipedia and novels for `fast`. No person has checked the labels."""
 
 import random
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
-from itertools import islice
 
 from polyco.core.pipeline import Core
 from polyco.core.things.phrases import TYPES
 from polyco.core.things.reading import ThingReading
 from training.core.labelled import NOBODY, Labelled, Mark
-from training.core.workaday import Workaday
-from training.core.world_names import WorldNames
 from training.wikipedia.articles import Wikipedia
 from training.workspace import SEED, Workspace
 
@@ -33,12 +29,6 @@ def wikipedia_passages(workspace: Workspace) -> list[Labelled]:
     return [Labelled(text) for _, text in sorted(ranked)]
 
 
-def workaday_texts(workspace: Workspace, count: int) -> list[Labelled]:
-    """The corpora have few forms, tickets or names from outside the West, where a person is easily taken for a firm."""
-    items = islice(Workaday(workspace, WorldNames(workspace)).generate(SEED), count)
-    return [replace(x, marks=[mark._replace(type="person") for mark in x.marks if mark.kind == "name"]) for x in items]
-
-
 def _passages(text: str) -> Iterator[str]:
     paragraphs: list[str] = []
     for line in (x for x in text.split("\n") if len(x) >= _LEAST_PARAGRAPH):
@@ -49,11 +39,9 @@ def _passages(text: str) -> Iterator[str]:
 
 
 def label(teacher: Core, item: Labelled) -> Labelled:
-    """Every phrase, shown or not, with the teacher's link and its second choice. The item's own people stay people."""
+    """Every phrase, shown or not, with the teacher's link and its second choice."""
     things = teacher.read_all([item.document], [0])[1]
-    people = {x for mark in item.marks if mark.type == "person" for x in range(mark.head, mark.end)}
-    marks = (x._replace(type="person") if x.head in people else x for x in (_marks(things.reading) if things else ()))
-    return Labelled(item.text, sorted(marks), has_all_chains=True)
+    return Labelled(item.text, sorted(_marks(things.reading)) if things else (), has_all_chains=True)
 
 
 def _marks(reading: ThingReading) -> Iterator[Mark]:
