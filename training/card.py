@@ -17,6 +17,9 @@ from training.core.corpora import rows
 from training.workspace import Workspace
 
 CARD = "CARD.md"
+_INTRO = """\
+A polyco model bundle. It finds people in English text, and links their names, pronouns and quotations.
+On request it does the same for organisations, places and things."""
 _LIMITS = """\
 - English only. It knows little of the world, so a pronoun with two plausible antecedents is often wrong.
 - Things are linked less well than people, and partly learned from model-written texts.
@@ -64,6 +67,5 @@ def _wrong_names(alignments: Sequence[Alignment]) -> Iterator[float]:
 
 def write(folder: Path, sources: Sequence[Mapping[str, str]], scores: str) -> None:
     data = table(["Source", "Used for", "Licence"], ([x["name"], x.get("used_for", ""), x["licence"]] for x in sources))
-    intro = "A polyco model bundle. It finds people in English text, and links their names, pronouns and quotations."
-    sections = ["# Model card", intro, "## Data", data, "## Scores", scores, "## Limits", _LIMITS]
+    sections = ["# Model card", _INTRO, "## Data", data, "## Scores", scores, "## Limits", _LIMITS]
     (folder / CARD).write_text("\n\n".join(sections) + "\n", encoding="utf-8")
