@@ -37,6 +37,7 @@ _ALWAYS = [
         ("LitBank (Bamman, Lewke and Mansoor 2020; Sims and Bamman 2020)", "mentions, links, speakers", "CC BY 4.0"),
         ("TNE (Elazar and others 2022)", "links", "MIT, on Wikinews text, CC BY"),
         ("Project Gutenberg novels", "text for the teacher to label", "public domain in the US"),
+        ("polyco's model-written texts and model-labelled passages", "mentions, links, speakers, types", "Apache-2.0"),
         ("WordNet 3.0 and its Brown information content", "noun classes, consistency checks", "WordNet licence"),
         ("US Social Security Administration first names", "first names, gender prior", "public domain"),
         ("Pantheon (MIT Media Lab)", "gender prior", "drawn from Wikipedia, CC BY-SA"),

@@ -59,6 +59,12 @@ class Character:
         """Whether she goes by her husband's first name, as Mrs. John Reed does."""
         return self.opener.title == "mrs" and self.opener.likely != FEMALE
 
+    @property
+    def surnames(self) -> list[str]:
+        """The last words of the forms that are full, or have a title that goes before a surname."""
+        forms = () if self.bearers else self.forms
+        return list({x.name.words[-1]: 0 for x in forms if not x.name.is_short or x.title in _BEFORE_SURNAME})
+
     def has_surname(self, word: str) -> bool:
         return any(form.name.words[-1] == word for form in self.forms)
 
@@ -96,6 +102,7 @@ class _Cast:
         self._with_word: dict[str, list[Character]] = defaultdict(list)
         self._hinted: dict[Person, Character] = {}
         self._order = {form: position for position, form in enumerate(counts)}
+        self._first_short = {x.name.words[0]: place for x, place in reversed(self._order.items()) if x.name.is_short}
         self._alone = {x.name.words[0]: n for x, n in narrated.items() if x.name.is_short and not x.title}
 
     def _put(self, form: Form, character: Character | None, rule: str = "same-name") -> Character:
@@ -173,8 +180,8 @@ class _Cast:
         if self._counts[form] >= HABITUAL:
             # A book that says "Archer" on every page does not mean the "Archer Madeira" that it mentions once.
             most = max(character.count for character in bearers)
-            if most < _DOMINANT and all(self._order[form] < self._order[x.opener] for x in bearers):
-                # "Pip" came first, and is not short for a passing "Young Pip" or "Philip Pip".
+            if most < _DOMINANT and all(self._first_short[word] < self._order[x.opener] for x in bearers):
+                # "Pip" came first, so neither it nor "Mr. Pip" is short for a passing "Young Pip" or "Philip Pip".
                 return []
             bearers = [x for x in bearers if x.count > 1 or most < _DOMINANT]
         if form.title:

@@ -51,6 +51,8 @@ class Habits(NamedTuple):
     forms: list[Form]
     # (forms, forms, FEATURES)
     table: np.ndarray
+    # (forms,) From -1 for a man to 1 for a woman, by the title or else by the text around the uses.
+    female: np.ndarray
 
 
 def habits_of(uses: Uses, cast: Mapping[Form, Character], aliases: Aliases) -> Habits:
@@ -59,7 +61,7 @@ def habits_of(uses: Uses, cast: Mapping[Form, Character], aliases: Aliases) -> H
     forms = [form for form in common if not (cast[form].bearers or cast[form].hint)]
     size, numbers = len(forms), {form: number for number, form in enumerate(forms)}
     if size < 2:
-        return Habits([], np.zeros((0, 0, len(FEATURES))))
+        return Habits([], np.zeros((0, 0, len(FEATURES))), np.zeros(0))
     number = np.array([numbers.get(form, size) for form in uses.form])
 
     def total(weights: np.ndarray | None = None) -> np.ndarray:
@@ -99,7 +101,8 @@ def habits_of(uses: Uses, cast: Mapping[Form, Character], aliases: Aliases) -> H
         np.log1p(pairs(speaks_of)) - np.log1p(0.05 * near),
         np.log(rarer) / 3,
     ]
-    return Habits(forms, np.concatenate([_by_words(forms, cast, aliases), np.stack(by_use, axis=2)], axis=2))
+    table = np.concatenate([_by_words(forms, cast, aliases), np.stack(by_use, axis=2)], axis=2)
+    return Habits(forms, table, female)
 
 
 def _words(form: Form) -> tuple[str, ...]:

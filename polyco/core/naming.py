@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from polyco.core.columns import Columns
-from polyco.core.forms import Named
+from polyco.core.forms import Form, Named
 from polyco.core.nodes import Determiner, NodeClass, Nodes
 from polyco.text.english import MALE, UNKNOWN
 
@@ -16,6 +16,8 @@ LONGEST_DESCRIPTION = 6
 _USUAL = 0.3
 # A form below this share is a slip or a joke. At twice this, a name gives way to a habitual "the Rabbit".
 _RARE = 0.05
+# A rare full name is trusted if it is used this often, or is among this many first names. Chosen on the novels' casts.
+_REPEATED, _OPENING = 3, 3
 
 
 def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
@@ -28,7 +30,7 @@ def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
         return spelled(columns, nodes.first[node], (nodes.last if is_whole else nodes.head)[node] + 1)
     if hint:
         return hint.name
-    best = names[0] if len(names) == 1 else _best_name(columns, names)
+    best = names[0] if len(names) == 1 else _best_name(columns, nodes, int(nodes.document[members[0]]), names)
     # A title stays where it is all that tells Mr from Mrs.
     is_needed = (
         best.form.name.is_short or best.form.title == "st" or best.form.title == "mrs" and best.form.likely == MALE
@@ -38,21 +40,39 @@ def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
     return name.title() if name.isupper() and any(columns.words[x.end - 1].istitle() for x in names) else name
 
 
-def _best_name(columns: Columns, names: Sequence[Named]) -> Named:
-    counts = Counter(name.form for name in names)
+def _best_name(columns: Columns, nodes: Nodes, document: int, names: Sequence[Named]) -> Named:
+    counts, uses = Counter(name.form for name in names), Counter(name.form.name.words for name in names)
     alone = Counter(name.form.name.words[0] for name in names if name.form.name.is_short)
-    usual = counts.most_common(1)[0][0].name.words
+    usual = counts.most_common(1)[0][0]
+
+    def is_full_name(form: Form) -> bool:
+        """ "Mithter Wemmick" and "Young Havisham" are longer than the usual forms, but are nobody's full name."""
+        if form.name.is_short or counts[form] >= _USUAL * len(names):
+            return not form.name.is_short
+        first, is_related = form.name.words[0], not set(usual.name.words).isdisjoint(form.name.words)
+        is_first_name = alone[first] >= _RARE * len(names) or len(first) > 1 and form.likely != UNKNOWN
+        if len(names) < 1 / _RARE:
+            return (is_first_name or form == names[0].form) and (is_related or counts[form] > 1)
+        return is_first_name and is_related and is_borne_out(form)
+
+    def is_borne_out(form: Form) -> bool:
+        """A passing "Anna Karenina" is often someone else, while the usual "Anna" is never wrong."""
+        first, last = form.name.words[0], form.name.words[-1]
+        opening = names[: 1 if usual.title else _OPENING]
+        if uses[form.name.words] >= _REPEATED or any(name.form == form for name in opening):
+            return True
+        if usual.title:
+            return False
+        if usual.name.words == (first,):
+            return len(nodes.families.get((document, last), ())) > 1
+        # Only a title shows that the usual name is a surname.
+        return any(other.title and other.name.words[-1] == last for other in counts)
+
+    is_full = {form: is_full_name(form) for form in counts}
 
     def merit(name: Named) -> tuple[bool, bool, int, bool, int]:
-        # "Mithter Wemmick" and "Young Havisham" are longer than the usual forms, but are nobody's full name.
-        form, first = name.form, name.form.name.words[0]
-        is_called = alone[first] >= _RARE * len(names)
-        is_vouched = (
-            is_called or len(first) > 1 and form.likely != UNKNOWN or form == names[0].form and len(names) < 1 / _RARE
-        )
-        is_related = not set(usual).isdisjoint(form.name.words) or len(names) < 1 / _RARE and counts[form] > 1
-        is_full = not form.name.is_short and (is_vouched and is_related or counts[form] >= _USUAL * len(names))
-        return is_full, is_full and first in alone, counts[form], not columns.words[name.end - 1].isupper(), -name.first
+        form, in_capitals = name.form, columns.words[name.end - 1].isupper()
+        return is_full[form], is_full[form] and form.name.words[0] in alone, counts[form], not in_capitals, -name.first
 
     return max(names, key=merit)
 

@@ -1,5 +1,6 @@
 """The nodes of a batch: its mentions and speeches, in the order in which they choose their antecedents."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -159,6 +160,15 @@ class Nodes:
         possessor = np.full(len(self), -1)
         possessor[outer[opens]] = inner[opens]
         return possessor
+
+    @cached_property
+    def families(self) -> dict[tuple[int, str], list[int]]:
+        """By document and surname, the characters that have it."""
+        families = defaultdict(list)
+        for number, document in enumerate(self.document[self.introduction].tolist()):
+            for surname in self.characters[number].surnames:
+                families[document, surname].append(number)
+        return dict(families)
 
     @cached_property
     def determiner(self) -> np.ndarray:

@@ -9,6 +9,10 @@ import numpy as np
 from polyco.core.cast import Character
 from polyco.core.forms import Form
 from polyco.core.habits import Habits
+from polyco.text.english import FEMALE, MALE, UNKNOWN
+
+# The uses of a name show a gender clearly when three in four agree.
+_CLEAR = 0.5
 
 
 class HabitWeights(NamedTuple):
@@ -25,7 +29,8 @@ def regrouped(
     """Each habitual form goes to its group. A rarer one follows the likest habitual form of its character."""
     chances = 1 / (1 + np.exp(-(habits.table * model.weights).sum(axis=2) - model.bias))
     groups = average_link(chances, np.sqrt([counts[form] for form in habits.forms]), model.threshold)
-    group_of = dict(zip(habits.forms, groups))
+    group_of, female = dict(zip(habits.forms, groups)), dict(zip(habits.forms, habits.female))
+    order = {form: position for position, form in enumerate(counts)}
     habitual: dict[Character, list[Form]] = defaultdict(list)
     for form in habits.forms:
         habitual[cast[form]].append(form)
@@ -36,12 +41,20 @@ def regrouped(
     for form, old in cast.items():
         if old in habitual:
             leader = form if form in group_of else max(habitual[old], key=lambda x: _likeness(x, form))
-            new = corrected[form] = made.setdefault(group_of[leader], Character(form))
+            # "Fanny Harville" is not the Harville whom the book has long called "he".
+            is_other = form not in group_of and order[form] > order[leader] and _sign(form) * female[leader] < -_CLEAR
+            new = corrected[form] = Character(form) if is_other else made.setdefault(group_of[leader], Character(form))
             new.add(form, counts[form], old.forms[form] if cast[new.opener] is old else "other-name")
             heirs[old].append(new)
     for shared in (character for character in cast.values() if character.bearers):
         shared.bearers = list(dict.fromkeys(heir for old in shared.bearers for heir in heirs.get(old, [old])))
     return corrected
+
+
+def _sign(form: Form) -> int:
+    """As `Habits.female`, by the title or the first name. A lone word may be a surname, and says nothing."""
+    gender = form.likely if form.gender == UNKNOWN and not form.name.is_short else form.gender
+    return (gender == FEMALE) - (gender == MALE)
 
 
 def _likeness(habitual: Form, rare: Form) -> tuple[bool, bool, bool]:

@@ -7,6 +7,7 @@ import numpy as np
 from polyco.core.columns import Columns
 from polyco.core.linker.clusters import Clusters
 from polyco.core.linker.evidence import Edges, edges, first_after, joined, latest_before, successive
+from polyco.core.linker.families import heads_of_families
 from polyco.core.linker.voices import Voices
 from polyco.core.nodes import Determiner, NodeClass, Nodes
 from polyco.core.ranker import Ranked
@@ -42,6 +43,9 @@ class Clue(IntEnum):
     SPEAKER = 16
     ADDRESSEE = 17
     NOT_ADDRESSEE = 18
+    # "Her father" and the Mr of her surname; "her father" and the last "father" before it, who was someone else's.
+    HEAD_OF_FAMILY = 19
+    OTHERS_RELATIVE = 20
 
 
 # Tokens of narration after which a speech starts a new conversation. Longer pauses are rare within one.
@@ -101,8 +105,19 @@ def current_clues(nodes: Nodes, clusters: Clusters) -> Edges:
         (targets >= 0) & (nodes.document[sources] == nodes.document[targets])
     )
     owned = np.flatnonzero((nodes.possessor >= 0) & ~nodes.is_address)
-    both = joined([_repeats(nodes, owned, cluster[nodes.possessor[owned]], Clue.SAME_RELATIVE), near])
-    return both.where(cluster[both.source] != cluster[both.target])
+    owner = np.append(cluster, -1)[nodes.possessor]
+    others = _repeats(
+        nodes, known := owned[clusters.is_named[owner[owned]]], nodes.document[known], Clue.OTHERS_RELATIVE
+    )
+    clues = joined(
+        [
+            near,
+            _repeats(nodes, owned, owner[owned], Clue.SAME_RELATIVE),
+            others.where(owner[others.source] != owner[others.target]),
+            edges(*heads_of_families(nodes, clusters, known), Clue.HEAD_OF_FAMILY),
+        ]
+    )
+    return clues.where(cluster[clues.source] != cluster[clues.target])
 
 
 def _repeats(nodes: Nodes, members: np.ndarray, groups: np.ndarray, kind: Clue) -> Edges:

@@ -30,7 +30,7 @@ LAYOUT = {
     "sizes": [PAIR_FEATURES, CLUSTER_FEATURES, SEAT_FEATURES, SPEECH_FEATURES],
 }
 _RULES = np.full(len(Clue), Rule.MERGER)
-_RULES[[Clue.SAME_DESCRIPTION, Clue.SAME_RELATIVE, Clue.TITLE]] = Rule.DESCRIPTION
+_RULES[[Clue.SAME_DESCRIPTION, Clue.SAME_RELATIVE, Clue.TITLE, Clue.HEAD_OF_FAMILY]] = Rule.DESCRIPTION
 _RULES[Clue.ADDRESSEE] = Rule.ADDRESSEE
 _RULES[Clue.SPEAKER] = Rule.CONVERSATION
 
@@ -140,6 +140,8 @@ class _Run:
         )
         is_tag = np.isin(later, voices.tag)
         is_plain = ~deictic[later] & ~deictic[earlier] & ~is_tag & (node_class[later] != NodeClass.NAMED)
+        # Whether two fathers are one depends on whose they are, which only the merger knows.
+        is_plain &= (nodes.possessor[later] < 0) | (nodes.possessor[earlier] < 0)
         is_plain &= node_class[later] + node_class[earlier] != NodeClass.HE + NodeClass.SHE
         is_plain &= ~self._is_narrator[earlier] & (node_class[later] != NodeClass.YOU) | (
             node_class[later] == node_class[earlier]

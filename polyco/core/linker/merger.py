@@ -13,7 +13,8 @@ from polyco.core.nodes import CLASSES, Determiner, NodeClass, Nodes
 
 # The clues that can propose a pair. The others only speak against one.
 _PROPOSING = ~np.isin(
-    list(Clue), [Clue.SAME_CLAUSE, Clue.SAME_PHRASE, Clue.OTHER_SIDE, Clue.SPOKEN_OF, Clue.NOT_ADDRESSEE]
+    list(Clue),
+    [Clue.SAME_CLAUSE, Clue.SAME_PHRASE, Clue.OTHER_SIDE, Clue.SPOKEN_OF, Clue.NOT_ADDRESSEE, Clue.OTHERS_RELATIVE],
 )
 # A clue about the mover's root, about another of its nodes, and about a node of the target.
 _VIEWS = 3

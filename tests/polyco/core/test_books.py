@@ -95,3 +95,16 @@ def test_a_character_without_a_name_stands_in_the_cast(resolver):
     text = "Ida bowed to the Governess. The Governess frowned, and a porter coughed. Ida gave the Governess her slate."
     cast = resolver(text).cast(min_mentions=1).characters
     assert {(x.name, x.named) for x in cast} == {("Ida", True), ("the Governess", False)}
+
+
+def test_a_passing_namesake_does_not_name_a_character(resolver):
+    days = ["Clara swept the yard, and then she fed the hens."] * 12
+    text = "\n\n".join([*days, "The play that year was about one Clara Montrose.", *days])
+    assert resolver(text).entities[0].name == "Clara"
+    assert resolver(f"Clara Montrose kept a farm.\n\n{text}").entities[0].name == "Clara Montrose"
+
+
+def test_a_rare_woman_is_not_the_man_whose_surname_she_has(resolver):
+    days = ["Garrow mended his nets, and he hailed Ida as she passed."] * 10
+    result = resolver("\n\n".join([*days, "The stone was for Susan Garrow, who had died young.", *days]))
+    assert set(owners(result, "Garrow")) == {"Garrow"} and owners(result, "Susan Garrow") == ["Susan Garrow"]

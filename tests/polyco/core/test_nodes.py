@@ -7,6 +7,8 @@ import pytest
 
 from polyco.core import habits
 from polyco.core.cast import unstack
+from polyco.core.linker.clusters import Clusters
+from polyco.core.linker.families import heads_of_families
 from polyco.core.mentions import join_split_names, uncrossed
 from polyco.core.network import Kind
 from polyco.core.nodes import Determiner, Spans
@@ -85,3 +87,14 @@ def test_habits_can_part_what_the_words_joined(read):
     parted = regrouped(joined, Counter(nodes.uses.form), found, HabitWeights(weights, 0, 0.5))
     full, father, son = map(parted.get, forms)
     assert full is son is not father
+
+
+def test_a_parent_would_be_the_mr_or_mrs_of_the_family(read):
+    nodes, texts = read(
+        "Mr. Penn met Mr. Garrow. Mrs. Garrow met Mrs. Penn. Miss Ida Garrow came in. "
+        "Ida's father rose. Ida's mother sat. Mr. Penn's wife left. Mrs. Penn's father stayed."
+    )
+    clusters = Clusters(nodes, *np.zeros((2, len(nodes)), bool))
+    relatives, heads = heads_of_families(nodes, clusters, np.flatnonzero(nodes.possessor >= 0))
+    found = {texts[relative]: texts[head] for relative, head in zip(relatives, heads)}
+    assert found == {"Ida's father": "Mr. Garrow", "Ida's mother": "Mrs. Garrow", "Mr. Penn's wife": "Mrs. Penn"}

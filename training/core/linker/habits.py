@@ -37,7 +37,7 @@ def judged_pairs(reading: Reading, people: Mapping[str, int], aliases: Aliases) 
     cast = {name.form: nodes.characters[nodes.character[node]] for node, name in nodes.named.items()}
     spelled = Counter((x.form, plain(" ".join(columns.words[x.first : x.end]))) for x in nodes.named.values())
     who = {form: people.get(name) for (form, name), _ in reversed(spelled.most_common())}
-    forms, table = habits_of(nodes.uses, cast, aliases)
+    forms, table, _ = habits_of(nodes.uses, cast, aliases)
     counts = Counter(nodes.uses.form)
     for i, rarer in enumerate(forms):
         for j, other in enumerate(forms[:i]):

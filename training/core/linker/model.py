@@ -13,9 +13,9 @@ from polyco.core.linker.conversation import MOVES, Talk, advance, allowed_states
 from polyco.core.linker.merger import CLUSTER_FEATURES, PAIR_FEATURES, Proposals, merge_logits
 from polyco.core.linker.seating import SEAT_FEATURES, SPEECH_FEATURES
 
-# Sizes and decay were chosen on the development splits and on passages of books that were held out.
-_MERGE, _MERGE_INNER, _SEAT, _TURN = 64, 32, 48, 16
-_DECAY, _DROPOUT = 0.1, 0.1
+# Sizes, decay and dropout were chosen on the development splits and on passages of books that were held out.
+_MERGE, _MERGE_INNER, _SEAT, _TURN = 128, 64, 48, 16
+_DECAY, _DROPOUT = 0.1, {"merge.": 0.3, "talk.": 0.1}
 _PAIRS_A_STEP, _SPEECHES_A_STEP = 1024, 500
 _SHAPES = {
     "merge.pair": (PAIR_FEATURES, _MERGE),
@@ -47,6 +47,10 @@ class Merges(NamedTuple):
 
 
 class _Trainable(Layers):
+    def __init__(self, weights: dict[str, Tensor], dropout: float) -> None:
+        super().__init__(weights)
+        self._dropout = dropout
+
     def array(self, values: np.ndarray) -> Tensor:
         return torch.from_numpy(values)
 
@@ -57,7 +61,7 @@ class _Trainable(Layers):
         return inputs @ self.weights[name]
 
     def activate(self, values: Tensor) -> Tensor:
-        return functional.dropout(values.relu(), _DROPOUT)
+        return functional.dropout(values.relu(), self._dropout)
 
     def dots(self, rows: Tensor, others: Tensor) -> Tensor:
         return rows @ others
@@ -128,7 +132,7 @@ def _fit(
     optimiser = torch.optim.AdamW(own.values(), rate, weight_decay=_DECAY)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.02, passes * steps)
     for _ in range(passes):
-        for loss in losses(_Trainable(own)):
+        for loss in losses(_Trainable(own, _DROPOUT[prefix])):
             optimiser.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(own.values(), 1)

@@ -18,7 +18,7 @@ from polyco.settings import LEARNED
 from training.core import corpora
 from training.core.linker.answers import Key
 from training.core.linker.habits import fit_habits, judged_pairs, people_of
-from training.core.linker.lessons import lessons_of, taught
+from training.core.linker.lessons import lessons_of, retaught, taught
 from training.core.linker.model import fresh_weights
 from training.core.linker.passages import labelled_passages
 from training.core.name_lists import NameLists
@@ -38,7 +38,7 @@ THRESHOLDS = Thresholds(
 )
 # Until a stage has measured them: the linker's own probabilities, and even odds for the cast's rules.
 UNCALIBRATED = {"link": [1.0, 0.0], "name": [0.0, 0.0, 1.0, 0.0], "surface form": [0.5]}
-_ROUNDS = 3
+_ROUNDS = 2
 # With this much noise, the ranker errs as often on LitBank's training texts as it does on the development ones.
 _NOISE = 1.1
 # The ranker has not learned the passages' answers, so its mistakes there are real ones. GAP's texts are all alike.
@@ -75,7 +75,8 @@ def run(workspace: Workspace) -> None:
         *lessons_of(unsure, [Key(item) for item in corpora.gap(unparsed)], _GAP_WEIGHT),
         *lessons_of(Core(shared, trained, linker), [key for _, key in passages], _PASSAGES_WEIGHT),
     ]
-    workspace.save("linker", to_part(taught(linker, lessons, workspace.size(_ROUNDS, 1))))
+    linker = taught(linker, lessons, workspace.size(_ROUNDS, 1))
+    workspace.save("linker", to_part(retaught(linker, lessons, SEED)))
 
 
 def _habits(workspace: Workspace, core: Core, passages: list[tuple[str, Key]]) -> HabitWeights | None:
