@@ -11,7 +11,7 @@ from polyco.core.cast import Character, unstack
 from polyco.core.columns import Columns, Voice
 from polyco.core.forms import TITLE_NOUNS, read_forms
 from polyco.core.habits import LEAST_USES, Uses, habits_of
-from polyco.core.network import Kind
+from polyco.core.network import ROLES, Kind
 from polyco.core.nodes import CLASSES, Grammar, NodeClass, Nodes, Spans
 from polyco.core.regrouping import HabitWeights, regrouped
 from polyco.core.vocabulary import Spellings, WordClass
@@ -88,7 +88,8 @@ def arrange(
     named = read_forms(columns, spellings, head[names], first[names], last[names])
     if hinted:
         named = [x._replace(form=x.form._replace(hint=hinted.get(at))) for x, at in zip(named, head[names].tolist())]
-    signs = (head, sentence, paragraph, speech, is_vocative, place == Place.IN_TAG, agreement[:, 1] - agreement[:, 0])
+    female, owns = agreement[:, 1] - agreement[:, 0], _owns(head, node_class, role, sentence, speech)
+    signs = (head, sentence, paragraph, speech, is_vocative, place == Place.IN_TAG, female, owns)
     uses = Uses([name.form for name in named], *(column[names] for column in signs))
     characters, numbers = _characters(uses, document[names], aliases, habits)
     introduction = names[np.unique(numbers, return_index=True)[1]]
@@ -176,6 +177,19 @@ def _places(columns: Columns, heads: np.ndarray, speech: np.ndarray) -> np.ndarr
     tests = [speech >= 0, columns.voice[heads] == Voice.LABEL, is_tag]
     narrated = has_before * Place.AFTER_SPEECH + has_after * Place.BEFORE_SPEECH
     return np.select(tests, [Place.IN_SPEECH, Place.IN_LABEL, Place.IN_TAG], narrated)
+
+
+def _owns(
+    head: np.ndarray, node_class: np.ndarray, role: np.ndarray, sentence: np.ndarray, speech: np.ndarray
+) -> np.ndarray:
+    """(nodes,) As `Uses.owns`."""
+    sign, roles = (node_class == NodeClass.SHE).astype(int) - (node_class == NodeClass.HE), np.array(ROLES)
+    others = np.flatnonzero((sign != 0) | (node_class == NodeClass.NAMED) | (node_class == NodeClass.DESCRIBED))
+    others = others[np.argsort(head[others], kind="stable")]
+    one, after, owns = others[:-1], others[1:], np.zeros(len(head))
+    is_close = (sentence[one] == sentence[after]) & (speech[one] == speech[after])
+    owns[one] = sign[after] * (is_close & (roles == "subject")[role[one]] & (roles == "possessor")[role[after]])
+    return owns
 
 
 def _characters(

@@ -16,6 +16,8 @@ _CROWD = 50
 HABITUAL = 12
 # One bearer takes a habitual form whole if they have this many times the mentions of the next.
 _DOMINANT = 3
+# A bearer with less than this share of a form's uses is a passing one. Chosen on the novels' casts.
+_PASSING = 0.02
 # Titles that one person does not hold together, within a text.
 _WOMENS_TITLES = frozenset({"mrs", "miss", "lady"})
 _RANKS = frozenset({"captain", "colonel", "major", "general", "admiral", "lieutenant", "sergeant", "rev", "dr"})
@@ -180,7 +182,8 @@ class _Cast:
         if self._counts[form] >= HABITUAL:
             # A book that says "Archer" on every page does not mean the "Archer Madeira" that it mentions once.
             most = max(character.count for character in bearers)
-            if most < _DOMINANT and all(self._first_short[word] < self._order[x.opener] for x in bearers):
+            is_passing = most < max(_DOMINANT, _PASSING * self._counts[form])
+            if is_passing and all(self._first_short[word] < self._order[x.opener] for x in bearers):
                 # "Pip" came first, so neither it nor "Mr. Pip" is short for a passing "Young Pip" or "Philip Pip".
                 return []
             bearers = [x for x in bearers if x.count > 1 or most < _DOMINANT]

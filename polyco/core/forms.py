@@ -15,7 +15,15 @@ from polyco.text.surface_forms import PersonName, parse_name
 
 _LONGEST_NAME = 7
 _SUFFIXES = frozenset({*(x.capitalize() + stop for x in GENERATIONS for stop in ("", ".")), *map(str.upper, NUMERALS)})
-_SAME_TITLE = {"mister": "mr", "monsieur": "mr", "mme": "madame", "mlle": "miss", "doctor": "dr", "professor": "prof"}
+_SAME_TITLE = {
+    **dict.fromkeys("mister monsieur herr signor signore senor señor".split(), "mr"),
+    **dict.fromkeys("mme frau signora senora señora".split(), "madame"),
+    **dict.fromkeys("mlle mademoiselle fraulein fräulein signorina senorita señorita".split(), "miss"),
+    "doctor": "dr",
+    "professor": "prof",
+}
+# The encoder knows only some of these for titles.
+_TITLE_CODES = [code(title) for title in _SAME_TITLE]
 # The code of each short title's noun, so that "the doctor" has the wording of "Dr. Vale".
 TITLE_NOUNS = {
     pair.split("/")[0]: code(pair.split("/")[1])
@@ -56,7 +64,9 @@ def read_forms(
         # The marks around a nickname count only between two parts of the name.
         is_going &= (heads - step >= firsts) & (is_part | (word_class == WordClass.STOP))
         starts = np.where(is_going & is_part, heads - step, starts)
-    has_title = (starts > firsts) & (spellings.word_class[columns.spelling[starts - 1]] == WordClass.TITLE)
+    is_title = (spellings.word_class == WordClass.TITLE) | np.isin(spellings.lower, _TITLE_CODES)
+    starts += (starts < heads) & is_title[columns.spelling[starts]]
+    has_title = (starts > firsts) & is_title[columns.spelling[starts - 1]]
     female = spellings.female[columns.spelling[starts]]
     words, found = columns.words, []
     for start, head, last, titled, usage in zip(*(x.tolist() for x in (starts, heads, lasts, has_title, female))):
@@ -70,5 +80,5 @@ def read_forms(
 @lru_cache(maxsize=50_000)
 def form_of(words: Sequence[str], has_title: bool, female: int) -> Form:
     title = words[0].lower().rstrip(".") if has_title else ""
-    name = parse_name(" ".join(words[has_title:]))
-    return Form(name, _SAME_TITLE.get(title, title), TITLES.get(title, UNKNOWN), _GENDERS.get(female, UNKNOWN))
+    name, title = parse_name(" ".join(words[has_title:])), _SAME_TITLE.get(title, title)
+    return Form(name, title, TITLES.get(title, UNKNOWN), _GENDERS.get(female, UNKNOWN))

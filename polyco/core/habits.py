@@ -4,7 +4,7 @@ Two names that share a sentence, or talk to each other, are likelier two people.
 just spoken under another is likelier the same one's.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
@@ -22,9 +22,12 @@ LEAST_USES = 8
 _MOST_FORMS = 80
 # How many of the following names count as near, and within how many tokens.
 _NEIGHBOURS, _NEAR = 4, 250
+# The encoder's guess at a form's gender counts as this many pronouns. Chosen by cross-validation over the novels.
+_GUESS = 2
 _BY_WORDS = (
     *("joined by the cast", "first name and surname", "a shared word", "a nickname", "titles clash", "other bearers"),
     *("two first names", "the same surname", "one title", "two titles", "one in full"),
+    *("different titles", "others of the surname"),
 )
 _BY_USE = (
     *("genders clash", "both narrated", "one only spoken", "near each other", "in one sentence", "side by side"),
@@ -45,6 +48,8 @@ class Uses(NamedTuple):
     is_tag: np.ndarray
     # The encoder's probability of female, less that of male.
     female: np.ndarray
+    # 1 for a subject that "her" follows, as in "Dixon shook her head"; -1 for "his"; or else 0.
+    owns: np.ndarray
 
 
 class Habits(NamedTuple):
@@ -85,7 +90,10 @@ def habits_of(uses: Uses, cast: Mapping[Form, Character], aliases: Aliases) -> H
     near, uses_of, narrated = pairs(gap < _NEAR), total(), total((uses.speech < 0) & ~uses.is_vocative)
     same, opposite = pairs(parties & ~is_opposite), pairs(parties & is_opposite)
     stated = np.array([(x.gender == FEMALE) - (x.gender == MALE) for x in forms])
-    female = np.where(stated, stated, total(uses.female) / uses_of)
+    # The encoder can tell little from a bare surname, but a book's pronouns can.
+    guess = total(uses.female) / uses_of
+    shown = (total(uses.owns) + _GUESS * guess) / (total(np.abs(uses.owns)) + _GUESS)
+    female = np.where(stated, stated, np.clip(guess + shown, -1, 1))
     rarer, least_narrated = np.minimum.outer(uses_of, uses_of), np.minimum.outer(*[narrated / uses_of] * 2)
     by_use = [
         np.maximum(-np.outer(female, female), 0),
@@ -101,7 +109,7 @@ def habits_of(uses: Uses, cast: Mapping[Form, Character], aliases: Aliases) -> H
         np.log1p(pairs(speaks_of)) - np.log1p(0.05 * near),
         np.log(rarer) / 3,
     ]
-    table = np.concatenate([_by_words(forms, cast, aliases), np.stack(by_use, axis=2)], axis=2)
+    table = np.concatenate([_by_words(forms, counts, cast, aliases), np.stack(by_use, axis=2)], axis=2)
     return Habits(forms, table, female)
 
 
@@ -111,8 +119,19 @@ def _words(form: Form) -> tuple[str, ...]:
     return (f"st {first}" if form.title == "st" else first, *rest)
 
 
-def _by_words(forms: Sequence[Form], cast: Mapping[Form, Character], aliases: Aliases) -> np.ndarray:
+def _others_of_surname(firsts: Mapping[str, Counter[str]], one: Form, short: Form) -> float:
+    """If a full name ties `one` to the surname `short`, the share of that family's full names that are not one's."""
+    family = firsts.get(short.name.words[0]) if short.name.is_short else None
+    return 1 - own / family.total() if family and (own := family[one.name.words[0]]) else 0
+
+
+def _by_words(
+    forms: Sequence[Form], counts: Counter[Form], cast: Mapping[Form, Character], aliases: Aliases
+) -> np.ndarray:
     """(forms, forms, _BY_WORDS)"""
+    firsts: dict[str, Counter[str]] = defaultdict(Counter)
+    for form in (form for form in counts if not form.name.is_short):
+        firsts[form.name.words[-1]][form.name.words[0]] += counts[form]
     full = [_words(form) for form in cast if not form.name.is_short]
     ends = {frozenset((words[0], words[-1])) for words in full}
     bearers = Counter((x.opener.name.words[-1], x.likely) for x in set(cast.values()) if not x.opener.name.is_short)
@@ -136,5 +155,7 @@ def _by_words(forms: Sequence[Form], cast: Mapping[Form, Character], aliases: Al
                 bool(one.title) != bool(two.title),
                 bool(one.title and two.title),
                 not (one.name.is_short and two.name.is_short),
+                shares and "" != one.title != two.title != "",
+                max(_others_of_surname(firsts, one, two), _others_of_surname(firsts, two, one)),
             )
     return table + table.swapaxes(0, 1)

@@ -98,3 +98,16 @@ def test_a_parent_would_be_the_mr_or_mrs_of_the_family(read):
     relatives, heads = heads_of_families(nodes, clusters, np.flatnonzero(nodes.possessor >= 0))
     found = {texts[relative]: texts[head] for relative, head in zip(relatives, heads)}
     assert found == {"Ida's father": "Mr. Garrow", "Ida's mother": "Mrs. Garrow", "Mr. Penn's wife": "Mrs. Penn"}
+
+
+def test_pronouns_show_the_gender_of_a_bare_surname(read):
+    nodes, _ = read("Stott shook her head. Garrow shook his head. Stott told him so. " * 8)
+    cast = unstack(Counter(nodes.uses.form), Counter(), Models().shared.aliases)
+    found = habits.habits_of(nodes.uses, cast, Models().shared.aliases)
+    assert nodes.uses.owns[:3].tolist() == [1, -1, 0] and found.female[0] > 0.5 and found.female[1] < -0.5
+
+
+def test_a_foreign_title_is_no_first_name(read):
+    nodes, _ = read("Signor Baldi bowed to Signora Baldi. Mademoiselle Roux left.")
+    found = [(form.title, *form.name.words) for form in nodes.uses.form]
+    assert found == [("mr", "baldi"), ("madame", "baldi"), ("miss", "roux")]

@@ -37,6 +37,8 @@ def cast(uses):
         ({"Tom Brook": 2, "Tom": 90, "Mr Brook": 60}, {"Tom / Tom Brook", "Mr Brook"}),
         ({"John Brook": 2, "Colonel John": 9}, {"John Brook", "Colonel John"}),
         ({"Margaret Brook": 2, "Peggy": 9}, {"Margaret Brook / Peggy"}),
+        ({"Sam": 400, "Sam Holt": 6, "Sam Crane": 4}, {"Sam", "Sam Holt", "Sam Crane"}),
+        ({"Kit": 30, "Philip Kit": 1, "Young Kit": 1, "Mr Kit": 15}, {"Kit / Mr Kit", "Philip Kit", "Young Kit"}),
     ],
 )
 def test_forms_gather_into_people(uses, expected):

@@ -13,7 +13,7 @@ from polyco.text.surface_forms import Aliases
 from training.core.linker.answers import Key, plain
 
 # Chosen by B³ over names, in five-fold cross-validation over the books.
-_THRESHOLD = 0.4
+_THRESHOLD = 0.45
 # A pair counts by the root of its rarer form's uses, of which this many count as one example.
 _USUAL_USES = 25
 
