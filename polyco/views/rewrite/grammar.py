@@ -54,6 +54,8 @@ _NO_NOUNS = (_PREPOSITIONS | _DETERMINERS | BE) | words(
 
 def possessive(label: str, pronoun: Mention, entity: Entity, apostrophe: str) -> str:
     is_bare = label.endswith("s") and not entity.members and _is_plural(label, PERSONAL[pronoun.text.lower()], entity)
+    # A firm is "it", though its name is a plural: "Calder Dairies' founder", but "Airbus's".
+    is_bare |= entity.type == "organisation" and label.endswith("s") and not label.endswith(("ss", "us", "is", "'s"))
     return label + apostrophe + ("" if is_bare else "s")
 
 

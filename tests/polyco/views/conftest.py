@@ -30,7 +30,7 @@ def marked():
             words = text[start:]
             kind = (
                 "pronoun"
-                if words.lower() in {*PRONOUN_CLASSES, "it"}
+                if words.lower() in {*PRONOUN_CLASSES, "it", "its"}
                 else "common"
                 if words.split()[-1].islower()
                 else "name"

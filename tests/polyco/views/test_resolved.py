@@ -89,6 +89,12 @@ def test_descriptions(marked, source, ending):
     assert marked(source, types=types).resolved_text().endswith(ending)
 
 
+@pytest.mark.parametrize("name, owner", [("Holt Mills", "Holt Mills'"), ("Holt Press", "Holt Press's")])
+def test_a_firm_with_a_plural_name_takes_a_bare_apostrophe(marked, name, owner):
+    document = marked(f"[0 {name}] grew. [0=0.99 Its] yard is full.", types={0: "organisation"})
+    assert document.resolved_text().endswith(f"{owner} yard is full.")
+
+
 def test_a_group_is_listed_only_if_every_member_has_a_name(marked):
     group = {"types": {2: "group"}, "members": {2: (0, 1)}}
     assert (
