@@ -105,7 +105,7 @@ def test_tagging_loads_no_training_library_and_no_parser():
     assert not {"torch", "transformers", "nltk", "sklearn", "polyco.papers.pipeline"}.intersection(loaded)
 
 
-@pytest.mark.parametrize("name, least, most_wrong", [("litbank-dev", 72, 16), ("gum-dev", 69.5, 9)])
+@pytest.mark.parametrize("name, least, most_wrong", [("litbank-dev", 72.5, 14), ("gum-dev", 70, 9)])
 def test_accuracy_on_people(corpora, tmp_path, name, least, most_wrong):
     scores = on_people(Tagger(Settings()), rows(Workspace(corpora, tmp_path, tmp_path), name))
     assert scores.conll >= least and scores.wrong <= most_wrong and scores.names_found >= 92
