@@ -65,15 +65,14 @@ class Character:
     def surnames(self) -> list[str]:
         """The last words of the forms that are full, or have a title that goes before a surname."""
         forms = () if self.bearers else self.forms
-        return list({x.name.words[-1]: 0 for x in forms if not x.name.is_short or x.title in _BEFORE_SURNAME})
+        return list(dict.fromkeys(x.name.words[-1] for x in forms if not x.name.is_short or x.title in _BEFORE_SURNAME))
 
     def has_surname(self, word: str) -> bool:
         return any(form.name.words[-1] == word for form in self.forms)
 
     def admits(self, form: Form) -> bool:
         """ "Mrs. John Reed" is not John Reed, and Mrs and Miss Reed are two people."""
-        gender = form.gender if form.gender != UNKNOWN or form.name.is_short else form.likely
-        if {gender, self.likely} == {MALE, FEMALE} and {form.gender, self.gender} != {UNKNOWN}:
+        if {form.apparent, self.likely} == {MALE, FEMALE} and {form.gender, self.gender} != {UNKNOWN}:
             return False
         return form.title in self.titles or self.titles.isdisjoint(_RIVAL_TITLES.get(form.title, ()))
 

@@ -22,7 +22,7 @@ _SAME_TITLE = {
     "doctor": "dr",
     "professor": "prof",
 }
-# The encoder knows only some of these for titles.
+# TITLES lacks some of these, and cannot take them without retraining: the models read it as a feature.
 _TITLE_CODES = [code(title) for title in _SAME_TITLE]
 # The code of each short title's noun, so that "the doctor" has the wording of "Dr. Vale".
 TITLE_NOUNS = {
@@ -41,6 +41,11 @@ class Form(NamedTuple):
     gender: str
     likely: str
     hint: Person | None = None
+
+    @property
+    def apparent(self) -> str:
+        """The title's gender, or else the first name's. A lone word may be a surname, and says nothing."""
+        return self.gender if self.gender != UNKNOWN or self.name.is_short else self.likely
 
 
 class Named(NamedTuple):

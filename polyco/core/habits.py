@@ -24,6 +24,8 @@ _MOST_FORMS = 80
 _NEIGHBOURS, _NEAR = 4, 250
 # The encoder's guess at a form's gender counts as this many pronouns. Chosen by cross-validation over the novels.
 _GUESS = 2
+# The ends of the scale of `Habits.female`.
+SIGNS = {FEMALE: 1, MALE: -1}
 _BY_WORDS = (
     *("joined by the cast", "first name and surname", "a shared word", "a nickname", "titles clash", "other bearers"),
     *("two first names", "the same surname", "one title", "two titles", "one in full"),
@@ -89,7 +91,7 @@ def habits_of(uses: Uses, cast: Mapping[Form, Character], aliases: Aliases) -> H
     narrated_together = (turns == 0) & (uses.speech[one] < 0) & (uses.speech[two] < 0)
     near, uses_of, narrated = pairs(gap < _NEAR), total(), total((uses.speech < 0) & ~uses.is_vocative)
     same, opposite = pairs(parties & ~is_opposite), pairs(parties & is_opposite)
-    stated = np.array([(x.gender == FEMALE) - (x.gender == MALE) for x in forms])
+    stated = np.array([SIGNS.get(x.gender, 0) for x in forms])
     # The encoder can tell little from a bare surname, but a book's pronouns can.
     guess = total(uses.female) / uses_of
     shown = (total(uses.owns) + _GUESS * guess) / (total(np.abs(uses.owns)) + _GUESS)

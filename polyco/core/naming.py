@@ -16,7 +16,7 @@ LONGEST_DESCRIPTION = 6
 _USUAL = 0.3
 # A form below this share is a slip or a joke. At twice this, a name gives way to a habitual "the Rabbit".
 _RARE = 0.05
-# A rare full name is trusted if it is used this often, or is among this many first names. Chosen on the novels' casts.
+# A rare full name is trusted if it is used this often, or among the first so many names. Chosen on the novels' casts.
 _REPEATED, _OPENING = 3, 3
 
 

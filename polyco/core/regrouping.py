@@ -8,10 +8,9 @@ import numpy as np
 
 from polyco.core.cast import Character
 from polyco.core.forms import Form
-from polyco.core.habits import Habits
-from polyco.text.english import FEMALE, MALE, UNKNOWN
+from polyco.core.habits import SIGNS, Habits
 
-# The uses of a name show a gender clearly when three in four agree.
+# Halfway from no sign of a gender to a stated one, on the scale of `Habits.female`.
 _CLEAR = 0.5
 
 
@@ -42,19 +41,14 @@ def regrouped(
         if old in habitual:
             leader = form if form in group_of else max(habitual[old], key=lambda x: _likeness(x, form))
             # "Fanny Harville" is not the Harville whom the book has long called "he".
-            is_other = form not in group_of and order[form] > order[leader] and _sign(form) * female[leader] < -_CLEAR
+            clashes = SIGNS.get(form.apparent, 0) * female[leader] < -_CLEAR
+            is_other = clashes and form not in group_of and order[form] > order[leader]
             new = corrected[form] = Character(form) if is_other else made.setdefault(group_of[leader], Character(form))
             new.add(form, counts[form], old.forms[form] if cast[new.opener] is old else "other-name")
             heirs[old].append(new)
     for shared in (character for character in cast.values() if character.bearers):
         shared.bearers = list(dict.fromkeys(heir for old in shared.bearers for heir in heirs.get(old, [old])))
     return corrected
-
-
-def _sign(form: Form) -> int:
-    """As `Habits.female`, by the title or the first name. A lone word may be a surname, and says nothing."""
-    gender = form.likely if form.gender == UNKNOWN and not form.name.is_short else form.gender
-    return (gender == FEMALE) - (gender == MALE)
 
 
 def _likeness(habitual: Form, rare: Form) -> tuple[bool, bool, bool]:

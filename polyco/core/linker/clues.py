@@ -106,9 +106,8 @@ def current_clues(nodes: Nodes, clusters: Clusters) -> Edges:
     )
     owned = np.flatnonzero((nodes.possessor >= 0) & ~nodes.is_address)
     owner = np.append(cluster, -1)[nodes.possessor]
-    others = _repeats(
-        nodes, known := owned[clusters.is_named[owner[owned]]], nodes.document[known], Clue.OTHERS_RELATIVE
-    )
+    known = owned[clusters.is_named[owner[owned]]]
+    others = _repeats(nodes, known, nodes.document[known], Clue.OTHERS_RELATIVE)
     clues = joined(
         [
             near,

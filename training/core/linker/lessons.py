@@ -16,7 +16,7 @@ from polyco.limits import BATCH_CHARACTERS
 from training.core.linker.answers import Answers, Key, answers_of, judge_merges, judge_talk
 from training.core.linker.model import Merges, fit_merges, fit_talk, fresh_weights
 
-# Passes over the merges and over the conversations. The longer ones gained 3 points on the novels' speakers.
+# Passes over the merges and over the conversations. Chosen on the development splits and the novels' speakers.
 _PASSES, _LAST_PASSES, _RATE = (4, 14), (16, 30), 4e-3
 
 
