@@ -6,6 +6,7 @@ import numpy as np
 
 from polyco.core.linker.clusters import Rule
 from polyco.core.linker.conversation import Talk
+from polyco.core.linker.epithets import Epithets
 from polyco.core.linker.linking import Links
 from polyco.core.nodes import Nodes
 from polyco.core.ranker import Ranked
@@ -24,6 +25,10 @@ def options_of(nodes: Nodes, ranked: Ranked, links: Links) -> dict[int, dict[int
     for later, earlier, chance in zip(*(column[is_ranked].tolist() for column in ranked[:3])):
         weighed[later][entity[earlier]] += chance
     for step in links.steps:
+        if isinstance(step.seen, Epithets):
+            # These were judged afresh, so their earlier options no longer count.
+            weighed.update((node, defaultdict(float)) for node in np.flatnonzero(clusters.is_epithet).tolist())
+            continue
         if isinstance(step.seen, Talk):
             rows, seats = np.nonzero(step.seen.seated >= 0)
             choosers, chosen = links.voices.node[step.seen.speech[rows]], step.root[step.seen.seated[rows, seats]]

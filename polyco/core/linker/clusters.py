@@ -1,5 +1,6 @@
 """The nodes as a forest. Each node points at one other of the same person, and each tree is a cluster."""
 
+from copy import copy
 from enum import IntEnum
 
 import numpy as np
@@ -52,6 +53,8 @@ class Clusters:
         # (nodes,) each. A root is its own parent.
         self.parent, self.of = np.arange(len(nodes)), np.arange(len(nodes))
         self.chance, self.rule = np.ones(len(nodes), np.float32), np.zeros(len(nodes), np.int8)
+        # Whether the node is a habitual description that the whole text has settled.
+        self.is_epithet = np.zeros(len(nodes), bool)
         # (clusters,) and (clusters, Count).
         self.root = np.arange(len(nodes))
         self.counts = np.column_stack(
@@ -69,6 +72,7 @@ class Clusters:
                 is_narrator,
             ]
         )
+        self._own_counts = self.counts
 
     def __len__(self) -> int:
         return len(self.root)
@@ -87,6 +91,15 @@ class Clusters:
         order = np.argsort(number, kind="stable")
         self.counts = np.add.reduceat(self.counts[order], np.flatnonzero(np.diff(number[order], prepend=-1)))
         self.of, self.root = number[self.of], self.root[is_top]
+
+    def with_parents(self, parent: np.ndarray) -> "Clusters":
+        """A copy in which any node may hang elsewhere. A node that has become a root loses its link."""
+        every, other = np.arange(len(parent)), copy(self)
+        other.parent, other.of, other.root, other.counts = every.copy(), every, every, self._own_counts
+        other.chance, other.rule = np.ones_like(self.chance), np.zeros_like(self.rule)
+        linked = np.flatnonzero(parent != every)
+        other.attach(linked, parent[linked], self.chance[linked], self.rule[linked])
+        return other
 
     @property
     def is_named(self) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""The linker's order of work: what is certain, the sure merges, the conversations, and then the doubtful merges."""
+"""The linker's order of work: what is certain, the sure merges, the epithets, the conversations, the doubtful merges."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -12,6 +12,8 @@ from polyco.core.layers import Layers
 from polyco.core.linker.clues import Clue, current_clues, fixed_clues, is_deictic
 from polyco.core.linker.clusters import Clusters, Count, Rule
 from polyco.core.linker.conversation import MOVES, SEATS, Talk, decode
+from polyco.core.linker.epithet_features import NAMED_FEATURES, SINGLE_FEATURES, describe
+from polyco.core.linker.epithets import Epithets, EpithetWeights, first_uses, settled
 from polyco.core.linker.evidence import Edges, best_of, edges, joined
 from polyco.core.linker.merger import CLUSTER_FEATURES, PAIR_FEATURES, Proposals, merge_logits, propose
 from polyco.core.linker.narrators import NarratorWeights, find_narrators
@@ -26,6 +28,7 @@ from polyco.model.bundle import Part
 LAYOUT = {
     **{kind.__name__: [member.name for member in kind] for kind in (Clue, Count, Sign, Determiner)},
     "habits": list(HABITS),
+    "epithets": [list(SINGLE_FEATURES), list(NAMED_FEATURES)],
     "moves": list(MOVES),
     "sizes": [PAIR_FEATURES, CLUSTER_FEATURES, SEAT_FEATURES, SPEECH_FEATURES],
 }
@@ -58,6 +61,8 @@ class Linker:
     thresholds: Thresholds
     # None leaves the cast as its words make it.
     habits: HabitWeights | None
+    # None leaves habitual descriptions to the merger.
+    epithets: EpithetWeights | None
     # By system, what turns its probabilities into ones that hold.
     calibration: Mapping[str, Mapping[str, Sequence[float]]]
 
@@ -68,7 +73,8 @@ class Linker:
             raise ValueError("its weights are for other features than this polyco computes")
         layers = Layers({name: part[name].astype(np.float32) for name in part["weights"]})
         habits = part["habits"] and HabitWeights(*part["habits"])
-        return cls(layers, Thresholds(**part["thresholds"]), habits, part["calibration"])
+        epithets = part["epithets"] and EpithetWeights(*part["epithets"])
+        return cls(layers, Thresholds(**part["thresholds"]), habits, epithets, part["calibration"])
 
 
 class Step(NamedTuple):
@@ -77,8 +83,8 @@ class Step(NamedTuple):
     # (nodes,) and (clusters,), as they were then.
     cluster: np.ndarray
     root: np.ndarray
-    seen: Proposals | Talk
-    # (pairs,) for merges; (2, rows, SEATS) for speakers and addressees.
+    seen: Proposals | Talk | Epithets
+    # (pairs,) for merges; (2, rows, SEATS) for speakers and addressees; none for epithets.
     chances: np.ndarray
 
 
@@ -99,6 +105,7 @@ def link(linker: Linker, columns: Columns, nodes: Nodes, ranked: Ranked, keep_st
     run.join_certain()
     for threshold in linker.thresholds.early:
         run.merge(threshold, ~run.clusters.is_waiting)
+    run.settle_epithets()
     addressee = run.read_conversations()
     for number, threshold in enumerate(linker.thresholds.late, 1):
         run.merge(threshold, np.ones(len(run.clusters), bool), is_last=number == len(linker.thresholds.late))
@@ -118,7 +125,7 @@ class _Run:
         self._linker, self._columns, self._nodes, self._ranked, self._voices = linker, columns, nodes, ranked, voices
         self._is_deictic = is_deictic(nodes, voices)
         self._is_narrator = (nodes.node_class == NodeClass.ME) & (voices.speaker < 0) & ~voices.is_apart
-        self._clues = fixed_clues(columns, nodes, ranked, voices)
+        self._clues = self._all_clues = fixed_clues(columns, nodes, ranked, voices)
         self.clusters = Clusters(nodes, self._is_deictic, self._is_narrator)
         self.steps: list[Step] | None = None
         # The last round's scores hold until something changes, which in a short text is seldom.
@@ -209,7 +216,7 @@ class _Run:
         self._record(proposals, chances)
         return proposals, chances
 
-    def _record(self, seen: Proposals | Talk, chances: np.ndarray) -> None:
+    def _record(self, seen: Proposals | Talk | Epithets, chances: np.ndarray) -> None:
         if self.steps is not None:
             self.steps.append(Step(self.clusters.of, self.clusters.root, seen, chances))
 
@@ -223,6 +230,17 @@ class _Run:
             answers.append(taken.isdisjoint(both) and not any(x.conflicts_with(y) for x in ones for y in twos))
             taken.update(both * answers[-1])
         return answers
+
+    def settle_epithets(self) -> None:
+        first = first_uses(self._columns, self._nodes, self.clusters)
+        if (first < 0).all():
+            return
+        epithets = describe(self._nodes, self.clusters, self._all_clues, first)
+        self._record(epithets, np.zeros(0))
+        if self._linker.epithets:
+            self.clusters = settled(self._nodes, self.clusters, epithets, self._linker.epithets)
+            self._clues, self._scored = self._all_clues, None
+            self._guess_chance[self.clusters.is_epithet] = 0
 
     def read_conversations(self) -> np.ndarray:
         """Gives each untagged speech its speaker, returns the addressees, and leaves the rest as clues."""

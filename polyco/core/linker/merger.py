@@ -59,6 +59,8 @@ def propose(nodes: Nodes, nobody: np.ndarray, clusters: Clusters, clues: Edges, 
     can_move = is_open & ((names < LEAST_USES) | (narrated < _LEAST_NARRATED * names))
     # The narrator's name was chosen with the whole text in view.
     can_move &= (clusters.counts[:, Count.NARRATOR] == 0) | (names > 0)
+    # An epithet has been judged by all its uses. With a capital it can still join its like: "the White Rabbit".
+    can_move[clusters.of[clusters.is_epithet & ~nodes.is_capital]] = False
     # The lower of two clusters is the mover: the unnamed before the named, the rarer name, or else the later one.
     rank = (clusters.is_named + names * ~is_ambiguous).astype(np.int64) * len(clusters) - np.arange(len(clusters))
     is_inward = rank[clusters.of[clues.source]] > rank[clusters.of[clues.target]]

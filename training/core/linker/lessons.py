@@ -10,6 +10,7 @@ import torch
 from polyco.core.layers import Layers
 from polyco.core.linker.conversation import Talk
 from polyco.core.linker.linking import Linker, link
+from polyco.core.linker.merger import Proposals
 from polyco.core.pipeline import Core
 from polyco.core.ranker import Reading
 from polyco.limits import BATCH_CHARACTERS
@@ -71,7 +72,7 @@ def _decisions(linker: Linker, lessons: Sequence[Lesson]) -> tuple[list[Merges],
                 conversation = np.cumsum(seen.depth == 0)
                 is_keyed = np.isin(conversation, conversation[~allowed.all(axis=(1, 2))])
                 talks += [tuple(column[is_keyed] for column in (*seen, allowed))] * bool(is_keyed.any())
-            elif len(seen.mover):
+            elif isinstance(seen, Proposals) and len(seen.mover):
                 verdicts = judge_merges(answers, cluster, seen, is_named) * [1, weight]
                 rows = np.flatnonzero(verdicts[:, 1])
                 movers, targets = (seen.clusters[side[rows]] for side in (seen.mover, seen.target))

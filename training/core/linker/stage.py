@@ -6,6 +6,7 @@ from itertools import islice
 import numpy as np
 
 from polyco.core.layers import Array, Layers
+from polyco.core.linker.epithets import EpithetWeights
 from polyco.core.linker.linking import LAYOUT, Linker, Thresholds
 from polyco.core.linker.narrators import NarratorWeights
 from polyco.core.network import Network
@@ -17,6 +18,7 @@ from polyco.model.bundle import Bundle, Part
 from polyco.settings import LEARNED
 from training.core import corpora
 from training.core.linker.answers import Key
+from training.core.linker.epithets import epithets_key, fit_epithets, judged_epithets
 from training.core.linker.habits import fit_habits, judged_pairs, people_of
 from training.core.linker.lessons import lessons_of, retaught, taught
 from training.core.linker.model import fresh_weights
@@ -61,7 +63,7 @@ class _Unsure(Network):
 
 def run(workspace: Workspace) -> None:
     shared, trained = Shared(Bundle(workspace.out)), Trained.of(workspace.part("fast"))
-    linker = Linker(Layers(fresh_weights(SEED)), THRESHOLDS, None, dict.fromkeys(LEARNED, UNCALIBRATED))
+    linker = Linker(Layers(fresh_weights(SEED)), THRESHOLDS, None, None, dict.fromkeys(LEARNED, UNCALIBRATED))
     passages = list(labelled_passages(workspace))
     linker = replace(linker, habits=_habits(workspace, Core(shared, trained, linker), passages))
     unsure = Core(shared, replace(trained, network=_Unsure(trained.network)), linker)
@@ -76,7 +78,8 @@ def run(workspace: Workspace) -> None:
         *lessons_of(Core(shared, trained, linker), [key for _, key in passages], _PASSAGES_WEIGHT),
     ]
     linker = taught(linker, lessons, workspace.size(_ROUNDS, 1))
-    workspace.save("linker", to_part(retaught(linker, lessons, SEED)))
+    linker = retaught(linker, lessons, SEED)
+    workspace.save("linker", to_part(replace(linker, epithets=_epithets(workspace, Core(shared, trained, linker)))))
 
 
 def _habits(workspace: Workspace, core: Core, passages: list[tuple[str, Key]]) -> HabitWeights | None:
@@ -88,7 +91,15 @@ def _habits(workspace: Workspace, core: Core, passages: list[tuple[str, Key]]) -
     return fit_habits(pairs)
 
 
+def _epithets(workspace: Workspace, core: Core) -> EpithetWeights | None:
+    key, judged = epithets_key(), []
+    for row in progress(corpora.rows(workspace, "novels"), "novels"):
+        if row["id"] in key and (reading := core.read([Document("", row["text"])], [0])):
+            judged += judged_epithets(core.linker, reading, key[row["id"]])
+    return fit_epithets(judged)
+
+
 def to_part(linker: Linker) -> Part:
     weights = {name: values.astype(np.float16) for name, values in linker.layers.weights.items()}
     settings = {"layout": LAYOUT, "thresholds": asdict(linker.thresholds), "calibration": linker.calibration}
-    return {**weights, "weights": list(weights), "habits": linker.habits, **settings}
+    return {**weights, "weights": list(weights), "habits": linker.habits, "epithets": linker.epithets, **settings}
