@@ -14,6 +14,8 @@ from polyco.text.english import FEMALE, GENERATIONS, MALE, NUMERALS, TITLES, UNK
 from polyco.text.surface_forms import PersonName, parse_name
 
 _LONGEST_NAME = 7
+# An ordinary word that is a whole name so often in a text is one in longer names too. Chosen on the novels' casts.
+_LEAST_ALONE = 8
 _SUFFIXES = frozenset({*(x.capitalize() + stop for x in GENERATIONS for stop in ("", ".")), *map(str.upper, NUMERALS)})
 _SAME_TITLE = {
     **dict.fromkeys("mister monsieur herr signor signore senor señor".split(), "mr"),
@@ -60,11 +62,15 @@ def read_forms(
     columns: Columns, spellings: Spellings, heads: np.ndarray, firsts: np.ndarray, lasts: np.ndarray
 ) -> list[Named]:
     head_is_capital = spellings.is_capital[columns.spelling[heads]]
+    keys = columns.document[heads].astype(np.int64) << 32
+    known, uses = np.unique((keys | columns.spelling[heads])[firsts == heads], return_counts=True)
+    habitual = known[uses >= _LEAST_ALONE]
     starts, is_going = heads.copy(), np.ones(len(heads), bool)
     for step in range(1, _LONGEST_NAME):
         spelling = columns.spelling[np.maximum(heads - step, 0)]
         word_class = spellings.word_class[spelling]
-        is_part = spellings.is_namelike[spelling] & (spellings.is_capital[spelling] | ~head_is_capital)
+        is_part = spellings.is_namelike[spelling] | (len(habitual) > 0 and np.isin(keys | spelling, habitual))
+        is_part &= spellings.is_capital[spelling] | ~head_is_capital
         is_part = is_part & (word_class == WordClass.PLAIN) | (word_class == WordClass.PARTICLE)
         # The marks around a nickname count only between two parts of the name.
         is_going &= (heads - step >= firsts) & (is_part | (word_class == WordClass.STOP))

@@ -13,6 +13,7 @@ from polyco.core.nodes import Grammar, Spans
 from polyco.core.parts import Contexts, Trained
 from polyco.core.vocabulary import Spellings, WordClass
 from polyco.hints import GREETINGS
+from polyco.model.features import code
 
 # The probability at which a word heads a mention. Chosen on the development splits.
 THRESHOLD = 0.55
@@ -22,6 +23,8 @@ _DOUBTFUL = 0.03
 _POOLING = 0.65
 # A word is no name if so many of its uses, and this share, are below this probability. Chosen on labelled novels.
 _LEAST_DENIALS, _DENIED_SHARE, _DENIED = 4, 0.3, 0.3
+# Nor is a word that is exclaimed so often, in this share of its uses. A name is called in other places too.
+_LEAST_EXCLAIMED, _EXCLAIMED_SHARE = 8, 0.85
 
 
 class Found(NamedTuple):
@@ -120,7 +123,17 @@ def _pooled(
     is_inside = (columns.sentence[uses - 1] == columns.sentence[uses]) & (columns.voice[uses - 1] != Voice.OPENING)
     denials = np.bincount(word, (chances[uses] < _DENIED) & is_inside & (uses > 0))
     pooled[uses[(denials >= np.maximum(_LEAST_DENIALS, _DENIED_SHARE * counts))[word]]] = 0
+    exclaimed = np.bincount(word, _is_exclaimed(columns, spellings, uses))
+    pooled[uses[(exclaimed >= np.maximum(_LEAST_EXCLAIMED, _EXCLAIMED_SHARE * counts))[word]]] = 0
     return pooled[heads]
+
+
+def _is_exclaimed(columns: Columns, spellings: Spellings, tokens: np.ndarray) -> np.ndarray:
+    """A pause follows, and the word opens a quoted sentence or follows "by": "Wal, I reckon", "by Jove!"."""
+    before, after = (columns.spelling.take(tokens + step, mode="clip") for step in (-1, 1))
+    opens = (columns.sentence[tokens - 1] != columns.sentence[tokens]) | (columns.voice[tokens - 1] == Voice.OPENING)
+    has_pause = (spellings.word_class[after] == WordClass.COMMA) | (spellings.word_class[after] == WordClass.STOP)
+    return (columns.voice[tokens] == Voice.QUOTED) & has_pause & (opens | (spellings.lower[before] == code("by")))
 
 
 def join_split_names(spans: Spans, is_kept: np.ndarray, chances: np.ndarray, could_be_name: np.ndarray) -> None:

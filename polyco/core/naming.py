@@ -1,5 +1,6 @@
 """The name that an entity is shown by."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -8,6 +9,7 @@ import numpy as np
 from polyco.core.columns import Columns
 from polyco.core.forms import Form, Named
 from polyco.core.nodes import Determiner, NodeClass, Nodes
+from polyco.model.features import code
 from polyco.text.english import MALE, UNKNOWN
 
 # A description that is longer than this is cut to its head.
@@ -18,6 +20,8 @@ _USUAL = 0.3
 _RARE = 0.05
 # A rare full name is trusted if it is used this often, or among the first so many names. Chosen on the novels' casts.
 _REPEATED, _OPENING = 3, 3
+# Initials and numerals stay as they are.
+_IN_CAPITALS = re.compile(r"\b(?![IVX]+\b)[A-Z]{3,}\b|\bM[RS]\b")
 
 
 def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
@@ -25,7 +29,7 @@ def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
     names = [nodes.named[node] for node in members if node in nodes.named]
     hint = next((name.form.hint for name in names if name.form.hint), None)
     if not names or not hint and len(members) > 1 / _RARE and len(names) <= 2 * _RARE * nodes.is_capital[members].sum():
-        node = _usual_description(nodes, members)
+        node = _usual_description(columns, nodes, members)
         is_whole = nodes.is_pair[node] or nodes.last[node] - nodes.first[node] < LONGEST_DESCRIPTION
         return spelled(columns, nodes.first[node], (nodes.last if is_whole else nodes.head)[node] + 1)
     if hint:
@@ -37,7 +41,9 @@ def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
     )
     name = spelled(columns, best.first + bool(best.form.title and not is_needed), best.end)
     # A signature in capitals may be the only place where the name is given in full.
-    return name.title() if name.isupper() and any(columns.words[x.end - 1].istitle() for x in names) else name
+    if any(word.isupper() for word in name.split()) and any(columns.words[x.end - 1].istitle() for x in names):
+        return _IN_CAPITALS.sub(lambda word: word[0].title(), name)
+    return name
 
 
 def _best_name(columns: Columns, nodes: Nodes, document: int, names: Sequence[Named]) -> Named:
@@ -70,14 +76,14 @@ def _best_name(columns: Columns, nodes: Nodes, document: int, names: Sequence[Na
 
     is_full = {form: is_full_name(form) for form in counts}
 
-    def merit(name: Named) -> tuple[bool, bool, int, bool, int]:
+    def merit(name: Named) -> tuple[bool, int, bool, int]:
         form, in_capitals = name.form, columns.words[name.end - 1].isupper()
-        return is_full[form], is_full[form] and form.name.words[0] in alone, counts[form], not in_capitals, -name.first
+        return is_full[form], counts[form] + is_full[form] * alone[form.name.words[0]], not in_capitals, -name.first
 
     return max(names, key=merit)
 
 
-def _usual_description(nodes: Nodes, members: Sequence[int]) -> int:
+def _usual_description(columns: Columns, nodes: Nodes, members: Sequence[int]) -> int:
     """ "Sir" and "my dear" point at whoever hears them, and so describe nobody."""
     if len(members) == 1:
         return members[0]
@@ -86,15 +92,19 @@ def _usual_description(nodes: Nodes, members: Sequence[int]) -> int:
     described = own[nodes.determiner[own] > 0].tolist()
     if len(described) < _RARE * len(own) and nodes.node_class[own[0]] == NodeClass.ME:
         # What a narrator is called in passing does not name them.
-        return int(own[0])
+        return next((x for x in own.tolist() if columns.words[nodes.head[x]] == "I"), int(own[0]))
     if len(described) < 3:
         return described[0] if described else int(own[0])
-    definite = own[nodes.determiner[own] == Determiner.DEFINITE]
-    usual = Counter(nodes.word[definite].tolist()).most_common(1)
+    # Only a narrator's "my aunt" is the same person throughout.
+    is_mine = (nodes.possessor[own] >= 0) & (nodes.first_word[own] == code("my")) & (nodes.speech[own] < 0)
+    fixed = own[(nodes.determiner[own] == Determiner.DEFINITE) | is_mine]
+    usual = Counter(nodes.word[fixed].tolist()).most_common(1)
     if not usual or usual[0][1] < 2:
         return described[0]
-    alike = definite[nodes.word[definite] == usual[0][0]]
-    return int(alike[(nodes.last[alike] - nodes.first[alike]).argmin()])
+    alike = fixed[nodes.word[fixed] == usual[0][0]].tolist()
+    wordings = [tuple(columns.words[nodes.first[x] : nodes.last[x] + 1]) for x in alike]
+    counts = Counter(wordings)
+    return alike[wordings.index(max(counts, key=lambda x: (counts[x], -len(x))))]
 
 
 def spelled(columns: Columns, first: int, end: int) -> str:

@@ -1,4 +1,4 @@
-"""The linker's order of work: what is certain, the sure merges, the epithets, the conversations, the doubtful merges."""
+"""The linker's order of work: what is certain, the sure merges, epithets, conversations, the doubtful merges."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
