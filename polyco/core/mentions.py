@@ -25,6 +25,7 @@ _POOLING = 0.65
 _LEAST_DENIALS, _DENIED_SHARE, _DENIED = 4, 0.3, 0.3
 # Nor is a word that is exclaimed so often, in this share of its uses. A name is called in other places too.
 _LEAST_EXCLAIMED, _EXCLAIMED_SHARE = 8, 0.85
+_BEFORE_AN_OATH = [code(word) for word in ("by", "good", "o", "--")]
 
 
 class Found(NamedTuple):
@@ -129,11 +130,11 @@ def _pooled(
 
 
 def _is_exclaimed(columns: Columns, spellings: Spellings, tokens: np.ndarray) -> np.ndarray:
-    """A pause follows, and the word opens a quoted sentence or follows "by": "Wal, I reckon", "by Jove!"."""
+    """A pause follows, and the word opens a quoted sentence or an oath: "Wal, I reckon", "by Jove!"."""
     before, after = (columns.spelling.take(tokens + step, mode="clip") for step in (-1, 1))
-    opens = (columns.sentence[tokens - 1] != columns.sentence[tokens]) | (columns.voice[tokens - 1] == Voice.OPENING)
+    opens = (spellings.word_class[before] == WordClass.STOP) | np.isin(spellings.lower[before], _BEFORE_AN_OATH)
     has_pause = (spellings.word_class[after] == WordClass.COMMA) | (spellings.word_class[after] == WordClass.STOP)
-    return (columns.voice[tokens] == Voice.QUOTED) & has_pause & (opens | (spellings.lower[before] == code("by")))
+    return (columns.voice[tokens] == Voice.QUOTED) & opens & has_pause
 
 
 def join_split_names(spans: Spans, is_kept: np.ndarray, chances: np.ndarray, could_be_name: np.ndarray) -> None:

@@ -28,7 +28,7 @@ def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
     """A hint's name, or the usual full name, or the usual name, or the usual description, or the first pronoun."""
     names = [nodes.named[node] for node in members if node in nodes.named]
     hint = next((name.form.hint for name in names if name.form.hint), None)
-    if not names or not hint and len(members) > 1 / _RARE and len(names) <= 2 * _RARE * nodes.is_capital[members].sum():
+    if not names or not hint and len(members) > 1 / _RARE and _goes_by_description(nodes, np.array(members)):
         node = _usual_description(columns, nodes, members)
         is_whole = nodes.is_pair[node] or nodes.last[node] - nodes.first[node] < LONGEST_DESCRIPTION
         return spelled(columns, nodes.first[node], (nodes.last if is_whole else nodes.head)[node] + 1)
@@ -44,6 +44,13 @@ def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
     if any(word.isupper() for word in name.split()) and any(columns.words[x.end - 1].istitle() for x in names):
         return _IN_CAPITALS.sub(lambda word: word[0].title(), name)
     return name
+
+
+def _goes_by_description(nodes: Nodes, members: np.ndarray) -> bool:
+    """ "Mouse" and "O Mouse" are only "the Mouse" again, and do not count as names."""
+    names, described = members[nodes.is_name[members]], members[nodes.is_capital[members]]
+    others = np.count_nonzero(~np.isin(nodes.word[names], nodes.word[described]))
+    return len(names) < len(described) and others <= 2 * _RARE * len(described)
 
 
 def _best_name(columns: Columns, nodes: Nodes, document: int, names: Sequence[Named]) -> Named:

@@ -74,11 +74,13 @@ def fixed_clues(columns: Columns, nodes: Nodes, ranked: Ranked, voices: Voices) 
         [Clue.NAME_LINK, Clue.DEICTIC_LINK, Clue.DESCRIPTION_LINK],
         Clue.PRONOUN_LINK,
     )
+    # "My dear" in one speech says nothing of who "my dear" is in another.
+    is_echo = nodes.is_address[later] & nodes.is_address[earlier] & (nodes.speech[later] != nodes.speech[earlier])
     definite = np.flatnonzero((nodes.determiner == Determiner.DEFINITE) & ~deictic)
     spoken_of = np.flatnonzero((voices.speaker >= 0) & ~deictic & ~nodes.is_vocative)
     return joined(
         [
-            edges(later, earlier, link[later], chance),
+            edges(later, earlier, link[later], chance).where(~is_echo),
             _repeats(nodes, definite, nodes.document[definite], Clue.SAME_DESCRIPTION),
             edges(spoken_of, voices.speaker[spoken_of], Clue.SPOKEN_OF),
             *_titles(nodes),

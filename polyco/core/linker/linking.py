@@ -36,6 +36,8 @@ _RULES = np.full(len(Clue), Rule.MERGER)
 _RULES[[Clue.SAME_DESCRIPTION, Clue.SAME_RELATIVE, Clue.TITLE, Clue.HEAD_OF_FAMILY]] = Rule.DESCRIPTION
 _RULES[Clue.ADDRESSEE] = Rule.ADDRESSEE
 _RULES[Clue.SPEAKER] = Rule.CONVERSATION
+# More nodes than a cluster has in the passages that the merger learns from.
+_LONG_RUN = 150
 
 
 @dataclass(frozen=True)
@@ -197,6 +199,9 @@ class _Run:
                 thresholds.last_pronouns
             )
             needed[is_named & ~has_own_name] = 0
+        # A run through a whole book is seldom someone whom it hardly mentions.
+        size, its_size = counts[Count.NODES], clusters.counts[proposals.target[best], Count.NODES]
+        needed[(size > np.maximum(_LONG_RUN, its_size)) & ~is_named] = thresholds.two_names
         is_merged = chances[best] >= needed
         if (joins_names := is_merged & has_own_name).any():
             is_merged[joins_names] = self._are_compatible(proposals, best[joins_names])
