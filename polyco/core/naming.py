@@ -49,7 +49,7 @@ def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
 def _goes_by_description(nodes: Nodes, members: np.ndarray) -> bool:
     """ "Mouse" and "O Mouse" are only "the Mouse" again, and do not count as names."""
     names, described = members[nodes.is_name[members]], members[nodes.is_capital[members]]
-    others = np.count_nonzero(~np.isin(nodes.word[names], nodes.word[described]))
+    others = int(np.count_nonzero(~np.isin(nodes.word[names], nodes.word[described])))
     return len(names) < len(described) and others <= 2 * _RARE * len(described)
 
 

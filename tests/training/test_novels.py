@@ -5,6 +5,7 @@ import pytest
 from polyco.document import Document, Entity, Mention, Quote
 from training.benchmark import novels
 from training.benchmark.novels import Verdict
+from training.core.linker.epithets import Described, epithets_key
 
 TEXT = '"Are you cold?" said Ann.\n\n"No."\n\n"Tea," said the maid.\n\n"Yes," said Ann, "thank you."\n\nI left Mr. Lee.'
 SPEAKERS = """
@@ -82,3 +83,9 @@ def test_the_keys_list_everyone_and_label_nothing_twice(key):
         assert {p.kind for p in book.passages} <= {*novels.KINDS, "narration"}
         edges = [edge for piece in sorted(piece for p in book.passages for piece in p.pieces) for edge in piece]
         assert edges == sorted(edges)
+
+
+def test_the_key_of_epithets_has_owned_and_nameless_ones():
+    key = epithets_key()
+    assert key["105_persuasion"][Described("anne", "father")] == "sirwalter"
+    assert key["113_the_secret_garden"][Described("the", "nurse")] == ""

@@ -13,7 +13,7 @@ from training.workspace import Workspace, default_corpora
 SECTIONS = (
     *("systems", "fairness", "calibration", "jobs", "workaday", "study", "speed", "time_spent", "shortcuts", "plot"),
     *("stages", "longer", "errors", "names", "syntax", "heuristics", "factors", "novels", "statements", "hints"),
-    "things",
+    *("things", "epithets"),
 )
 # These train, from what `python -m training` left in --work, and only run when they are named.
 ON_REQUEST = ("encoders", "sources", "adapting")

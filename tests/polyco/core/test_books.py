@@ -108,3 +108,25 @@ def test_a_rare_woman_is_not_the_man_whose_surname_she_has(resolver):
     days = ["Garrow mended his nets, and he hailed Ida as she passed."] * 10
     result = resolver("\n\n".join([*days, "The stone was for Susan Garrow, who had died young.", *days]))
     assert set(owners(result, "Garrow")) == {"Garrow"} and owners(result, "Susan Garrow") == ["Susan Garrow"]
+
+
+def test_a_habitual_description_does_not_follow_its_first_link(resolver):
+    day = f"Ida Brook hailed the ferryman. {QUAY}\n\nTom Reed paid the ferryman, and went home. {QUAY}"
+    result = resolver("\n\n".join(["Tom Reed came down to the water. The ferryman rowed across.", *[day] * 12]))
+    assert owners(result, "the ferryman") == ["the ferryman"] * 24
+
+
+def test_a_word_that_is_only_exclaimed_is_no_name(resolver):
+    turns = ['"Gad, the tide is out," said Tom.', '"So it is," said Ida.'] * 9
+    assert [entity.name for entity in resolver("\n\n".join(turns)).entities] == ["Tom", "Ida"]
+
+
+def test_an_ordinary_word_that_is_a_habitual_name_stays_in_the_full_name(resolver):
+    days = ["At dawn Patience swept the yard, and then she fed the hens."] * 12
+    result = resolver("\n\n".join(["The farm was kept by Patience Garrow.", *days]))
+    assert [entity.name for entity in result.entities] == ["Patience Garrow"]
+
+
+def test_a_surname_in_capitals_is_shown_as_it_is_usually_written(resolver):
+    text = "Ida BROOK kept a farm. Ida fed the hens. The cart came for Brook at noon."
+    assert resolver(text).entities[0].name == "Ida Brook"

@@ -11,6 +11,7 @@ import polyco
 from polyco.core.layers import Layers
 from polyco.core.linker import conversation
 from polyco.core.linker.conversation import MOVES, SEATS, Talk, decode
+from polyco.core.linker.epithets import Epithets, named_chances
 from polyco.core.linker.evidence import best_of, edges, first_after, follow, latest_before, successive, summed
 from polyco.core.linker.linking import Linker, on_cycles
 from polyco.core.linker.narrators import best_path
@@ -54,6 +55,13 @@ def test_a_narrator_changes_only_where_that_pays():
 def test_one_likely_pair_does_not_join_two_groups():
     chances = np.array([[0, 0.9, 0.6, 0], [0.9, 0, 0, 0], [0.6, 0, 0, 0.9], [0, 0, 0.9, 0]])
     assert average_link(chances, np.ones(4), 0.4) == [0, 0, 2, 2]
+
+
+def test_the_names_of_an_epithet_compete_with_each_other_and_with_having_none():
+    odds = np.log([[1.0], [3.0], [1.0]])
+    epithets = Epithets(None, np.arange(3), None, epithet=np.array([0, 0, 2]), root=None, pairs=odds)
+    best, chances = named_chances([1.0, 0.0], epithets)
+    assert best.tolist() == [1, -1, 2] and chances == pytest.approx([0.6, 0, 0.5])
 
 
 def move(before, now):

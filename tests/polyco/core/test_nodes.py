@@ -7,7 +7,8 @@ import pytest
 
 from polyco.core import habits
 from polyco.core.cast import unstack
-from polyco.core.linker.clusters import Clusters
+from polyco.core.linker.clusters import Clusters, Count, Rule
+from polyco.core.linker.epithets import cut_loose
 from polyco.core.linker.families import heads_of_families
 from polyco.core.mentions import join_split_names, uncrossed
 from polyco.core.network import Kind
@@ -111,3 +112,13 @@ def test_a_foreign_title_is_no_first_name(read):
     nodes, _ = read("Signor Baldi bowed to Signora Baldi. Mademoiselle Roux left.")
     found = [(form.title, *form.name.words) for form in nodes.uses.form]
     assert found == [("mr", "baldi"), ("madame", "baldi"), ("miss", "roux")]
+
+
+def test_a_description_that_is_cut_loose_takes_its_pronoun_and_leaves_the_name(read):
+    nodes, texts = read("Tom Reed rowed. The ferryman slept. He snored. Tom laughed.")
+    assert texts == ["Tom Reed", "The ferryman", "He", "Tom"]
+    clusters = Clusters(nodes, np.zeros(4, bool), np.zeros(4, bool))
+    clusters.attach(np.array([1, 2, 3]), np.array([0, 1, 2]), 0.5, Rule.MERGER)
+    apart = cut_loose(nodes, clusters, np.array([-1, 1, -1, -1]))
+    assert (apart.of.tolist(), apart.counts[:, Count.NODES].tolist()) == ([0, 1, 1, 0], [2, 2])
+    assert (apart.rule[1], apart.chance[1], clusters.of.tolist()) == (Rule.NONE, 1, [0, 0, 0, 0])
