@@ -1,7 +1,9 @@
 """What readers produce, resolvers fill in and writers consume. Offsets are half-open code points."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from collections import deque
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from itertools import repeat
 from typing import Any
 
 Span = tuple[int, int]
@@ -124,6 +126,14 @@ class Document:
     layout: Layout = field(default=Layout(), compare=False, repr=False)
     quotes: tuple[Quote, ...] = ()
     heeded: Heeded = field(default=Heeded(), compare=False, repr=False, kw_only=True)
+
+
+def mentions_from(start: Sequence[int], **others: Iterable[Any]) -> list[Mention]:
+    """From a column for every field. A frozen class takes four times as long to fill one object at a time."""
+    mentions, columns = list(map(object.__new__, repeat(Mention, len(start)))), {"start": start, **others}
+    for name in (x.name for x in fields(Mention)):
+        deque(map(getattr(Mention, name).__set__, mentions, columns[name]), maxlen=0)
+    return mentions
 
 
 def in_text_order(entities: Iterable[Entity]) -> list[tuple[Mention, Entity]]:

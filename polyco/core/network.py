@@ -40,8 +40,9 @@ class Network(Layers):
 
     def heads(self, states: Array, styles: np.ndarray, traits: int = 3) -> tuple[Array, Array]:
         """Each token's scores as the head of each kind of mention; and as male, female and plural, or as each type."""
-        hidden = self.activate(self.dense("head", states) + self.take(self.weights["style"], styles))
-        scores = self.layer("head.out", hidden)
+        hidden = self.dense("head", states)
+        hidden += self.take(self.weights["style"], styles)
+        scores = self.layer("head.out", self.activate(hidden))
         return scores[:, : len(KINDS)], scores[:, len(KINDS) : len(KINDS) + traits]
 
     def edges(self, states: Array, heads: np.ndarray, room: np.ndarray, styles: np.ndarray, side: str) -> Array:

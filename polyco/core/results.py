@@ -1,7 +1,7 @@
 """From clusters of nodes to the entities and quotes that users see. Objects are made only here."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 
@@ -15,13 +15,15 @@ from polyco.core.ranker import Reading
 from polyco.core.rules import rules_of
 from polyco.core.tags import impersonal_tags
 from polyco.core.vocabulary import WordClass
-from polyco.document import Candidate, Document, Entity, Mention, Quote
+from polyco.document import Candidate, Document, Entity, Mention, Quote, mentions_from
 from polyco.text.english import FEMALE, MALE, UNKNOWN
 
 PLURAL = "plural"
 # A gender or number is reported once its evidence is worth about half a pronoun.
 _LEAST_EVIDENCE = 0.45
-_KINDS = {NodeClass.NAMED: "name", NodeClass.DESCRIBED: "common"}
+_KINDS = np.array(
+    [{NodeClass.NAMED: "name", NodeClass.DESCRIBED: "common"}.get(x, "pronoun") for x in NodeClass], object
+)
 
 
 class Results:
@@ -33,12 +35,13 @@ class Results:
         clusters = links.clusters
         chances = chances_of(nodes, ranked, clusters)
         # Lists, since single items of arrays are slow to reach.
-        self._classes, self._roles = nodes.node_class.tolist(), nodes.role.tolist()
-        self._is_speech = nodes.is_speech.tolist()
+        self._classes, self._is_speech = nodes.node_class.tolist(), nodes.is_speech.tolist()
         self._starts, self._ends = columns.starts[nodes.first].tolist(), columns.ends[nodes.last].tolist()
-        self._parents, self._is_named = clusters.parent.tolist(), clusters.is_named.tolist()
+        self._is_named = clusters.is_named.tolist()
         self._rules, self._confidence = rules_of(nodes, links, chances, calibration)
-        self._name_confidence = calibrated(calibration["name"], *chances).tolist()
+        is_judged = clusters.is_named[clusters.of] & ~nodes.is_name
+        self._name_confidence = calibrated(calibration["name"], *chances).astype(object)
+        self._name_confidence[~is_judged] = None
         self._hints = {
             int(clusters.of[node]): x.hint for x, node in zip(nodes.characters, nodes.introduction) if x.hint
         }
@@ -55,7 +58,7 @@ class Results:
                 self._members.setdefault(self.entity[node], []).append(node)
 
     def documents(self, documents: Sequence[Document]) -> list[Document]:
-        results = []
+        results, mention = [], self._mentions(documents).__getitem__
         bounds = np.searchsorted(self._nodes.document, np.arange(len(documents) + 1)).tolist()
         for document, (start, end) in zip(documents, pairwise(bounds)):
             entities = [x for x in dict.fromkeys(self.entity[start:end]) if x in self._members]
@@ -64,7 +67,7 @@ class Results:
             ids = {entity: number for number, entity in enumerate(entities)}
             speeches = (self._quote(node, ids) for node in range(start, end) if self._is_speech[node])
             quotes = tuple(sorted(filter(None, speeches), key=lambda quote: quote.start))
-            found = tuple(self._entity(document.text, entity, ids) for entity in entities)
+            found = tuple([self._entity(x, tuple(map(mention, self._members[x])), ids) for x in entities])
             results.append(Document(document.id, document.text, document.title, found, document.layout, quotes))
         return results
 
@@ -73,6 +76,24 @@ class Results:
             members = self._members.get(entity)
             self._names[entity] = shown_name(self._columns, self._nodes, members) if members else "an unknown speaker"
         return self._names[entity]
+
+    def _mentions(self, documents: Sequence[Document]) -> list[Mention]:
+        """One for each node. Those of speeches go unused."""
+        nodes, parent, every = self._nodes, self._links.clusters.parent, range(len(self._nodes))
+        spans, texts = [*zip(self._starts, self._ends), None], [document.text for document in documents]
+        antecedents = np.where((parent == np.arange(len(nodes))) | nodes.is_speech[parent], -1, parent)
+        return mentions_from(
+            start=self._starts,
+            end=self._ends,
+            text=[texts[x][start:end] for x, start, end in zip(nodes.document.tolist(), self._starts, self._ends)],
+            kind=_KINDS[nodes.node_class].tolist(),
+            rule=self._rules,
+            confidence=self._confidence,
+            role=np.array(ROLES, object)[nodes.role].tolist(),
+            candidates=map(self.candidates.get, every, repeat(())),
+            name_confidence=self._name_confidence.tolist(),
+            antecedent=map(spans.__getitem__, antecedents.tolist()),
+        )
 
     def _quote(self, node: int, ids: dict[int, int]) -> Quote | None:
         nodes, links = self._nodes, self._links
@@ -97,33 +118,15 @@ class Results:
 
         return max((entity for entity in entities if fit(entity)[0]), key=fit, default=None)
 
-    def _entity(self, text: str, entity: int, ids: dict[int, int]) -> Entity:
-        members, is_named, hint = self._members[entity], self._is_named[entity], self._hints.get(entity)
-        starts, ends, mentions = self._starts, self._ends, []
-        for node in members:
-            start, end, parent = starts[node], ends[node], self._parents[node]
-            kind = _KINDS.get(self._classes[node], "pronoun")
-            mentions.append(
-                Mention(
-                    start,
-                    end,
-                    text[start:end],
-                    kind,
-                    self._rules[node],
-                    self._confidence[node],
-                    role=ROLES[self._roles[node]],
-                    candidates=self.candidates.get(node, ()),
-                    name_confidence=self._name_confidence[node] if is_named and kind != "name" else None,
-                    antecedent=None if parent == node or self._is_speech[parent] else (starts[parent], ends[parent]),
-                )
-            )
+    def _entity(self, entity: int, mentions: tuple[Mention, ...], ids: dict[int, int]) -> Entity:
+        hint = self._hints.get(entity)
         gender = hint.gender if hint and hint.gender != UNKNOWN else self.agreement[entity]
         if gender != PLURAL or hint:
-            return Entity(ids[entity], self.name(entity), UNKNOWN if gender == PLURAL else gender, tuple(mentions))
+            return Entity(ids[entity], self.name(entity), UNKNOWN if gender == PLURAL else gender, mentions)
         parts = sorted(self._parts(entity, ids), key=ids.__getitem__)
         is_bare = parts and all(mention.kind == "pronoun" for mention in mentions)
         name = " and ".join(map(self.name, parts)) if is_bare else self.name(entity)
-        return Entity(ids[entity], name, UNKNOWN, tuple(mentions), "group", tuple(ids[part] for part in parts))
+        return Entity(ids[entity], name, UNKNOWN, mentions, "group", tuple(ids[part] for part in parts))
 
     def _parts(self, entity: int, ids: dict[int, int]) -> set[int]:
         """The members of "Ann and Tom" are the mentions on either side of the "and", and those listed before them."""

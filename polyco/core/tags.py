@@ -24,7 +24,7 @@ def impersonal_tags(columns: Columns, nodes: Nodes) -> dict[int, range]:
     is_verb = np.fromiter(map(COMMUNICATION_VERBS.__contains__, columns.spellings), bool)[columns.spelling]
     verbs = np.concatenate([[-_SUBJECT], np.flatnonzero(is_verb & (columns.voice == 0)), [len(words) + 2 * _SUBJECT]])
     heads = nodes.head[~nodes.is_speech & ~_is_a_body(words, nodes)]
-    people = np.append(0, np.cumsum(np.bincount(heads, minlength=len(words)))).tolist()
+    people = np.append(0, np.cumsum(np.bincount(heads, minlength=len(words))))
     place = np.searchsorted(verbs, quotations[:, 0])
     rows = np.column_stack([quotations, verbs[place - 1], verbs[place], columns.paragraph[quotations[:, 0]]])
     tags: dict[int, range] = {}

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from polyco.model.bundle import Part
-from polyco.model.features import KeyIndex
+from polyco.model.features import KeyIndex, code
 from polyco.text.english import PARTICLES, PRONOUN_CLASSES, TITLES, words
 from polyco.text.lexicon import PEOPLE, Lexicon
 
@@ -51,10 +50,13 @@ _CLASSES = (
     dict.fromkeys(TITLES, WordClass.TITLE)
     | dict.fromkeys(PARTICLES, WordClass.PARTICLE)
     | dict.fromkeys((",", "--", "("), WordClass.COMMA)
-    | dict.fromkeys(("", "!", "?", '"', "'", ";", ":"), WordClass.STOP)
+    | dict.fromkeys((".", "!", "?", '"', "'", ";", ":"), WordClass.STOP)
     | dict.fromkeys(words("and or &"), WordClass.AND)
     | {word: ("he", "she", "I", "you", "we", "they").index(name) for word, name in PRONOUN_CLASSES.items()}
 )
+# By the code of the word in lower case, with or without a stop after it.
+_CODES, _CLASS_OF = np.array(sorted((code(word + stop), x) for word, x in _CLASSES.items() for stop in ("", "."))).T
+_CLASS_INDEX, _CLASS_OF = KeyIndex(_CODES.astype(np.uint32)), np.append(WordClass.PLAIN, _CLASS_OF).astype(np.int8)
 
 
 class Spellings(NamedTuple):
@@ -88,13 +90,10 @@ class Vocabulary:
             self._vectors[np.where(cased > 0, cased, lower)] * self._unit,
             np.stack(features, axis=1) + _OFFSETS,
             known["lower"],
-            np.fromiter(map(_word_class, spellings), np.int8, len(spellings)),
+            np.where(
+                known["prefix3"] == code("..."), np.int8(WordClass.STOP), _CLASS_OF[_CLASS_INDEX.rows(known["lower"])]
+            ),
             known["capital"] == 2,
             ~is_ordinary | (known["first"] > np.maximum(known["common"], 3)),
             known["female"],
         )
-
-
-@lru_cache(maxsize=100_000)
-def _word_class(word: str) -> int:
-    return _CLASSES.get(word.lower().rstrip("."), WordClass.PLAIN)

@@ -12,7 +12,7 @@ from polyco.formats.tabular.json_lines import to_line
 from polyco.formats.writers import DEFAULT_VIEWS, WRITERS, ViewOptions
 from polyco.limits import BATCH_CHARACTERS
 from polyco.settings import Settings
-from polyco.tagger import Tagger
+from polyco.tagger import NO_COLLECTOR, Tagger
 from polyco.version import __version__
 from polyco.views.pseudonyms.hiding import find_names
 
@@ -101,7 +101,9 @@ def tag_shard(job: Job, shard: list[Item]) -> list[Outcome]:
         raise ModelError("a worker's model differs from the one that the run began with")
     tagger = _loaded[job]
     try:
-        return _tag(tagger, shard, job.views)
+        # The results are written and freed by then, so the collector never has to scan them.
+        with NO_COLLECTOR:
+            return _tag(tagger, shard, job.views)
     except ModelError:
         raise
     except Exception as error:  # One document must not end a run of millions, whatever is wrong with it.

@@ -88,9 +88,11 @@ class Clusters:
         while not is_top[top].all():
             top = top[top]
         number = (np.cumsum(is_top) - 1)[top]
-        order = np.argsort(number, kind="stable")
-        self.counts = np.add.reduceat(self.counts[order], np.flatnonzero(np.diff(number[order], prepend=-1)))
-        self.of, self.root = number[self.of], self.root[is_top]
+        counts, width = self.counts[is_top], self.counts.shape[1]
+        np.add.at(
+            counts.ravel(), (number[~is_top, None] * width + np.arange(width)).ravel(), self.counts[~is_top].ravel()
+        )
+        self.of, self.root, self.counts = number[self.of], self.root[is_top], counts
 
     def with_parents(self, parent: np.ndarray) -> "Clusters":
         """A copy in which any node may hang elsewhere. A node that has become a root loses its link."""

@@ -40,8 +40,9 @@ class Sums(NamedTuple):
 
 def summed(given: Edges, kinds: int) -> Sums:
     keys, pair = np.unique(given.source.astype(np.int64) << 32 | given.target, return_inverse=True)
-    table = np.bincount(pair * kinds + given.kind, given.weight, len(keys) * kinds)
-    return Sums(keys >> 32, keys & 0xFFFFFFFF, table.reshape(-1, kinds).astype(np.float32), pair)
+    table = np.zeros((len(keys), kinds), np.float32)
+    np.add.at(table.ravel(), pair * kinds + given.kind, given.weight.astype(np.float32, copy=False))
+    return Sums(keys >> 32, keys & 0xFFFFFFFF, table, pair)
 
 
 def best_of(groups: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:

@@ -45,8 +45,8 @@ def merge_logits(layers: Layers, proposals: Proposals) -> Array:
     """(pairs,) The log-odds that mover and target are one person."""
     clusters = layers.array(proposals.clusters)
     hidden = layers.layer("merge.pair", layers.array(proposals.pairs))
-    hidden = hidden + layers.take(layers.dense("merge.mover", clusters), proposals.mover)
-    hidden = hidden + layers.take(layers.dense("merge.target", clusters), proposals.target)
+    hidden += layers.take(layers.dense("merge.mover", clusters), proposals.mover)
+    hidden += layers.take(layers.dense("merge.target", clusters), proposals.target)
     hidden = layers.activate(layers.layer("merge.hidden", layers.activate(hidden)))
     return layers.dots(hidden, layers.weights["merge.out"]) + layers.weights["merge.out.bias"]
 
@@ -68,34 +68,38 @@ def propose(nodes: Nodes, nobody: np.ndarray, clusters: Clusters, clues: Edges, 
     rows = np.flatnonzero(can_move[clusters.of[own]] & is_open[clusters.of[other]])
     own, other, kind, weight, is_inward = (column[rows] for column in (own, other, *clues[2:], is_inward))
 
-    view = np.where(is_inward, 2, own != clusters.root[clusters.of[own]])
-    sums = summed(Edges(clusters.of[own], clusters.of[other], view * len(Clue) + kind, weight), _VIEWS * len(Clue))
-    by_clue = np.add.reduce(np.hsplit(sums.table, _VIEWS))
-    totals = np.bincount(clusters.of[own] * len(Clue) + kind, weight, len(clusters) * len(Clue)).reshape(-1, len(Clue))
+    sums = summed(Edges(clusters.of[own], clusters.of[other], kind, weight), len(Clue))
+    by_clue = sums.table
+    totals = np.bincount(of_mover := clusters.of[own] * len(Clue) + kind, weight)
     strength = weight * _PROPOSING[kind]
     is_wanted = np.bincount(sums.pair, strength, len(sums.source)) >= _LEAST_EVIDENCE
     # A shared surname goes to one of its bearers, or nowhere.
     is_wanted &= ~is_ambiguous[sums.source] | (by_clue[:, Clue.BEARER] > 0)
     # A habitual "the Gryphon" is as good as a name, and joins only its like.
     is_alike = by_clue[:, Clue.TITLE] + by_clue[:, Clue.SAME_DESCRIPTION] > 0
-    kept = np.flatnonzero(is_wanted & (is_alike | (clusters.counts[sums.source, Count.CAPITAL] < LEAST_USES)))
+    is_wanted &= is_alike | (clusters.counts[sums.source, Count.CAPITAL] < LEAST_USES)
+    kept = np.flatnonzero(is_wanted)
 
     mover, target, by_clue = sums.source[kept], sums.target[kept], by_clue[kept]
     strongest = best_of(sums.pair, strength, len(sums.source))[kept]
-    features = [np.log1p(4 * sums.table[kept]), by_clue / (totals[mover] + 0.05)]
-    features += _pair_features(nodes, nobody, clusters, mover, target, by_clue)
+    # Few pairs have many clues, so only their cells are touched. Unwanted pairs share a spare last row.
+    table, row = np.zeros((len(kept) + 1, PAIR_FEATURES), np.float32), np.full(len(is_wanted), len(kept))
+    row[kept] = np.arange(len(kept))
+    view = np.where(is_inward, 2, own != clusters.root[clusters.of[own]])
+    flat, cell = table.ravel(), row[sums.pair] * PAIR_FEATURES + kind
+    np.add.at(flat, in_view := cell + view * len(Clue), weight)
+    flat[in_view] = np.log1p(4 * flat[in_view])
+    np.add.at(flat, cell + _VIEWS * len(Clue), weight / (totals[of_mover] + 0.05).astype(np.float32))
+    others = _pair_features(nodes, nobody, clusters, mover, target, by_clue)
+    table[:-1, -len(others) :] = np.array(others, np.float32).T
     return Proposals(
         mover=mover,
         target=target,
         via=other[strongest],
         clue=kind[strongest],
-        pairs=_table(features),
+        pairs=table[:-1],
         clusters=_cluster_features(nodes, nobody, clusters, narrated),
     )
-
-
-def _table(columns: list[np.ndarray]) -> np.ndarray:
-    return np.concatenate([x if x.ndim > 1 else x[:, None] for x in columns], axis=1, dtype=np.float32)
 
 
 def _pair_features(
@@ -175,4 +179,4 @@ def _cluster_features(nodes: Nodes, nobody: np.ndarray, clusters: Clusters, narr
         nobody[root],
         nodes.is_capital[root],
     ]
-    return _table(features)
+    return np.concatenate([x if x.ndim > 1 else x[:, None] for x in features], axis=1, dtype=np.float32)
