@@ -36,10 +36,11 @@ class Layers:
         weights, count = self.weights[name], len(inputs)
         whole = count - count % _ROW_BLOCK
         outputs = np.empty((whole + _ROW_BLOCK, weights.shape[1]), np.float32)
-        rest = np.zeros((_ROW_BLOCK, len(weights)), np.float32)
-        rest[: count - whole] = inputs[whole:]
         np.matmul(inputs[:whole], weights, out=outputs[:whole])
-        np.matmul(rest, weights, out=outputs[whole:])
+        if whole < count:
+            rest = np.zeros((_ROW_BLOCK, len(weights)), np.float32)
+            rest[: count - whole] = inputs[whole:]
+            np.matmul(rest, weights, out=outputs[whole:])
         return outputs[:count]
 
     def activate(self, values: Array) -> Array:

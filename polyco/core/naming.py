@@ -26,8 +26,8 @@ _IN_CAPITALS = re.compile(r"\b(?![IVX]+\b)[A-Z]{3,}\b|\bM[RS]\b")
 
 def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
     """A hint's name, or the usual full name, or the usual name, or the usual description, or the first pronoun."""
-    names = [nodes.named[node] for node in members if node in nodes.named]
-    hint = next((name.form.hint for name in names if name.form.hint), None)
+    names = [*filter(None, map(nodes.named.get, members))]
+    hint = next(filter(None, [name.form.hint for name in names]), None)
     if not names or not hint and len(members) > 1 / _RARE and _goes_by_description(nodes, np.array(members)):
         node = _usual_description(columns, nodes, members)
         is_whole = nodes.is_pair[node] or nodes.last[node] - nodes.first[node] < LONGEST_DESCRIPTION
@@ -41,7 +41,7 @@ def shown_name(columns: Columns, nodes: Nodes, members: list[int]) -> str:
     )
     name = spelled(columns, best.first + bool(best.form.title and not is_needed), best.end)
     # A signature in capitals may be the only place where the name is given in full.
-    if any(word.isupper() for word in name.split()) and any(columns.words[x.end - 1].istitle() for x in names):
+    if any(map(str.isupper, name.split())) and any(columns.words[x.end - 1].istitle() for x in names):
         return _IN_CAPITALS.sub(lambda word: word[0].title(), name)
     return name
 

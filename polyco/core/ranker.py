@@ -12,7 +12,7 @@ from polyco.core.pairs import Pairing, shortlist
 from polyco.core.parts import Trained
 
 # Nodes scored at a time, so that their pairs stay in the processor's cache.
-_BLOCK = 256
+_BLOCK = 512
 # A less likely antecedent changes no decision.
 _NEGLIGIBLE = 0.004
 

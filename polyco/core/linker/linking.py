@@ -217,7 +217,8 @@ class _Run:
         self._clues = self._clues.where(clusters.of[self._clues.source] != clusters.of[self._clues.target])
         clues = joined([self._clues, current_clues(nodes, clusters)])
         proposals = propose(nodes, self._ranked.nobody, clusters, clues, is_open)
-        chances = 1 / (1 + np.exp(-merge_logits(self._linker.layers, proposals).clip(-30, 30)))
+        logits = np.concatenate([np.zeros(0, np.float32), *merge_logits(self._linker.layers, proposals)])
+        chances = 1 / (1 + np.exp(-logits.clip(-30, 30)))
         self._record(proposals, chances)
         return proposals, chances
 

@@ -1,5 +1,6 @@
 """Scores each cluster against the others that a clue ties it to, with all that is known of both."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,8 @@ _LEAST_EVIDENCE = 0.02
 _LEAST_NARRATED = 0.1
 # Tokens between two clusters at which their nearness counts half.
 _HANDOVER = 40
+# Pairs scored at a time, so that they stay in the processor's cache.
+_BLOCK = 512
 PAIR_FEATURES = (_VIEWS + 1) * len(Clue) + 20
 CLUSTER_FEATURES = 2 * CLASSES + len(Count) + len(Determiner) + 6
 
@@ -41,14 +44,16 @@ class Proposals(NamedTuple):
     clusters: np.ndarray
 
 
-def merge_logits(layers: Layers, proposals: Proposals) -> Array:
-    """(pairs,) The log-odds that mover and target are one person."""
+def merge_logits(layers: Layers, proposals: Proposals) -> Iterator[Array]:
+    """The log-odds that mover and target are one person, for each block of pairs."""
     clusters = layers.array(proposals.clusters)
-    hidden = layers.layer("merge.pair", layers.array(proposals.pairs))
-    hidden += layers.take(layers.dense("merge.mover", clusters), proposals.mover)
-    hidden += layers.take(layers.dense("merge.target", clusters), proposals.target)
-    hidden = layers.activate(layers.layer("merge.hidden", layers.activate(hidden)))
-    return layers.dots(hidden, layers.weights["merge.out"]) + layers.weights["merge.out.bias"]
+    as_mover, as_target = layers.dense("merge.mover", clusters), layers.dense("merge.target", clusters)
+    for rows in (slice(start, start + _BLOCK) for start in range(0, len(proposals.pairs), _BLOCK)):
+        hidden = layers.layer("merge.pair", layers.array(proposals.pairs[rows]))
+        hidden += layers.take(as_mover, proposals.mover[rows])
+        hidden += layers.take(as_target, proposals.target[rows])
+        hidden = layers.activate(layers.layer("merge.hidden", layers.activate(hidden)))
+        yield layers.dots(hidden, layers.weights["merge.out"]) + layers.weights["merge.out.bias"]
 
 
 def propose(nodes: Nodes, nobody: np.ndarray, clusters: Clusters, clues: Edges, is_open: np.ndarray) -> Proposals:

@@ -76,9 +76,8 @@ def fit_merges(weights: dict[str, np.ndarray], merges: Merges, passes: int, rate
     def losses(layers: Layers) -> Iterator[Tensor]:
         for rows in np.array_split(torch.randperm(len(merges.pairs)).numpy(), steps):
             places, clusters = np.arange(len(rows)), np.concatenate([merges.movers[rows], merges.targets[rows]])
-            logits = merge_logits(
-                layers, Proposals(places, places + len(rows), places, places, merges.pairs[rows], clusters)
-            )
+            proposals = Proposals(places, places + len(rows), places, places, merges.pairs[rows], clusters)
+            logits = torch.cat(list(merge_logits(layers, proposals)))
             right, weight = torch.from_numpy(merges.verdicts[rows]).float().T
             yield functional.binary_cross_entropy_with_logits(logits, right, weight)
 
