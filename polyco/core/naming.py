@@ -54,7 +54,7 @@ def _goes_by_description(nodes: Nodes, members: np.ndarray) -> bool:
 
 
 def _best_name(columns: Columns, nodes: Nodes, document: int, names: Sequence[Named]) -> Named:
-    counts, uses = Counter(name.form for name in names), Counter(name.form.name.words for name in names)
+    counts, uses = Counter(name.form for name in names), Counter(name.form.name for name in names)
     alone = Counter(name.form.name.words[0] for name in names if name.form.name.is_short)
     usual = counts.most_common(1)[0][0]
 
@@ -72,7 +72,7 @@ def _best_name(columns: Columns, nodes: Nodes, document: int, names: Sequence[Na
         """A passing "Anna Karenina" is often someone else, while the usual "Anna" is never wrong."""
         first, last = form.name.words[0], form.name.words[-1]
         opening = names[: 1 if usual.title else _OPENING]
-        if uses[form.name.words] >= _REPEATED or any(name.form == form for name in opening):
+        if uses[form.name] >= _REPEATED or any(name.form == form for name in opening):
             return True
         if usual.title:
             return False
