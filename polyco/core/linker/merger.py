@@ -75,7 +75,7 @@ def propose(nodes: Nodes, nobody: np.ndarray, clusters: Clusters, clues: Edges, 
 
     sums = summed(Edges(clusters.of[own], clusters.of[other], kind, weight), len(Clue))
     by_clue = sums.table
-    totals = np.bincount(of_mover := clusters.of[own] * len(Clue) + kind, weight)
+    totals = np.bincount(clusters.of[own] * len(Clue) + kind, weight, len(clusters) * len(Clue)).reshape(-1, len(Clue))
     strength = weight * _PROPOSING[kind]
     is_wanted = np.bincount(sums.pair, strength, len(sums.source)) >= _LEAST_EVIDENCE
     # A shared surname goes to one of its bearers, or nowhere.
@@ -91,12 +91,12 @@ def propose(nodes: Nodes, nobody: np.ndarray, clusters: Clusters, clues: Edges, 
     table, row = np.zeros((len(kept) + 1, PAIR_FEATURES), np.float32), np.full(len(is_wanted), len(kept))
     row[kept] = np.arange(len(kept))
     view = np.where(is_inward, 2, own != clusters.root[clusters.of[own]])
-    flat, cell = table.ravel(), row[sums.pair] * PAIR_FEATURES + kind
-    np.add.at(flat, in_view := cell + view * len(Clue), weight)
-    flat[in_view] = np.log1p(4 * flat[in_view])
-    np.add.at(flat, cell + _VIEWS * len(Clue), weight / (totals[of_mover] + 0.05).astype(np.float32))
-    others = _pair_features(nodes, nobody, clusters, mover, target, by_clue)
-    table[:-1, -len(others) :] = np.array(others, np.float32).T
+    cells, flat = row[sums.pair] * PAIR_FEATURES + view * len(Clue) + kind, table.ravel()
+    np.add.at(flat, cells, weight)
+    flat[cells] = np.log1p(4 * flat[cells])
+    shares, others = np.hsplit(table[:-1, _VIEWS * len(Clue) :], [len(Clue)])
+    shares[:] = by_clue / (totals[mover] + 0.05)
+    others.T[:] = np.array(_pair_features(nodes, nobody, clusters, mover, target, by_clue), np.float32)
     return Proposals(
         mover=mover,
         target=target,
