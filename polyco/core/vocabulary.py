@@ -90,6 +90,7 @@ class Vocabulary:
             self._vectors[np.where(cased > 0, cased, lower)] * self._unit,
             np.stack(features, axis=1) + _OFFSETS,
             known["lower"],
+            # A run of dots can have any length, so the table cannot list it.
             np.where(
                 known["prefix3"] == code("..."), np.int8(WordClass.STOP), _CLASS_OF[_CLASS_INDEX.rows(known["lower"])]
             ),
