@@ -10,9 +10,10 @@ from polyco.model.bundle import DEFAULT_BUNDLE, Bundle
 from polyco.settings import Settings
 from polyco.tagger import Models
 from training.core.batches import MASKED
-from training.core.labelled import Labelled
+from training.core.labelled import Labelled, Mark
 from training.core.things import corpora, teaching
 from training.core.things.batches import make_batch
+from training.core.things.news_pronouns import read_key, with_pronouns
 from training.workspace import ROOT, Workspace
 
 LINE = "[o1 Halden Shipping] sold [t2 [o1 its] oldest ferry] for scrap, and [t2 it] sank."
@@ -40,6 +41,42 @@ def test_only_an_unmarked_noun_is_left_undecided(tmp_path):
     kinds = dict(zip(batch.columns.words, batch.kinds.tolist()))
     assert [word for word, kind in kinds.items() if kind == MASKED] == ["scrap"]
     assert (kinds["Halden"], kinds["Shipping"], kinds["sold"]) == (Kind.NOTHING, Kind.NAME, Kind.NOTHING)
+
+
+NEWS = "In its report, Halden said it is clear that Oslo's old ferry met a new ferry and lost its mast. It was odd."
+
+
+def news_item():
+    phrases = [(NEWS.index(x), x) for x in ("Halden", "old ferry", "a new ferry")]
+    marks = [Mark(at, at + len(x), at + x.rfind(" ") + 1, "", number) for number, (at, x) in enumerate(phrases)]
+    return Labelled(NEWS, marks, has_all_marks=False, nouns=[NEWS.index("it is"), NEWS.index("mast")])
+
+
+def chains_with(labels):
+    item, chains = with_pronouns(news_item(), labels.split(), Models().shared.tokenizer(NEWS)), {}
+    for mark in item.marks:
+        chains.setdefault(mark.entity, []).append(NEWS[mark.start : mark.end])
+    return item, list(chains.values())
+
+
+def test_the_key_joins_pronouns_to_the_phrases_of_the_news():
+    item, chains = chains_with(">Halden - old_ferry *")
+    assert chains == [["its", "Halden"], ["old ferry", "its"], ["a new ferry"], ["It"]]
+    assert item.nouns == [NEWS.index("mast")]
+    assert ["a new ferry", "its"] in chains_with("? ? ferry ?")[1]
+
+
+def test_the_key_adds_a_phrase_that_the_news_lacks():
+    assert ["Oslo", "its", "It"] in chains_with("? ? Oslo Oslo")[1]
+
+
+@pytest.mark.parametrize("labels", [">Halden -", "? ? Bergen ?"])
+def test_a_key_that_does_not_fit_its_text_adds_nothing(labels):
+    assert chains_with(labels)[0] == news_item()
+
+
+def test_the_key_to_the_news_has_both_splits():
+    assert {name.partition("-")[0] for name in read_key()} == {"train", "dev"}
 
 
 def test_a_teacher_labels_single_phrases_too_and_says_its_doubts():

@@ -28,7 +28,7 @@ _TURNS = 5
 def measure(workspace: Workspace) -> str:
     models, sets = CachingModels(workspace.out, workspace.work), keys_of(workspace)
     sets["litbank-dev"] = rows(workspace, "litbank-dev")
-    sets["tne-dev"] = list(map(as_key, corpora.partial(workspace, "tne-dev")))
+    sets["tne-dev"] = list(map(as_key, corpora.news(workspace, "tne-dev")))
     systems = [x for x in LEARNED if x in workspace.systems and models.bundle.has(f"{x}-things")]
     cases, columns = workspace.corpora.parent / "thing-cases.txt", []
     for system in systems:
@@ -79,7 +79,7 @@ def figures(name: str, keys: Sequence[Key], responses: Sequence[Document]) -> di
         found[f"{name} CoNLL F1, people"] = _conll(keys, responses, PEOPLE)
     if name != "tne-dev":
         found[f"{name} CoNLL F1, things"] = _conll(keys, responses, THINGS)
-    if name in ("gum-dev", "model-written"):
+    if name != "litbank-dev":
         for label, standalone in (("rewrites of things", False), ("the same with --standalone", True)):
             rewrites = [
                 x

@@ -9,6 +9,7 @@ from polyco.papers.analysis.tagger import TAGS, tag
 from training.core.corpora import rows
 from training.core.labelled import Labelled, Mark
 from training.core.things.heads import possible_heads, with_heads
+from training.core.things.news_pronouns import read_key, with_pronouns
 from training.workspace import ROOT, Workspace
 
 # TNE and LitBank seldom link a noun that is used in general, where GUM always does.
@@ -26,6 +27,12 @@ def gum(workspace: Workspace, name: str = "gum-train") -> list[Labelled]:
 def partial(workspace: Workspace, name: str) -> list[Labelled]:
     """TNE has no types, possessives or modifiers, and its phrases end at their heads. LitBank has only some types."""
     return _headed(workspace, (replace(x, style=_PARTIAL_STYLE, has_all_marks=False) for x in _keyed(workspace, name)))
+
+
+def news(workspace: Workspace, name: str) -> list[Labelled]:
+    key, tokenizer = read_key(), workspace.tokenizer()
+    pairs = zip(rows(workspace, name), partial(workspace, name), strict=True)
+    return [with_pronouns(item, key.get(row["id"], ()), tokenizer(item.text)) for row, item in pairs]
 
 
 def _keyed(workspace: Workspace, name: str) -> Iterator[Labelled]:

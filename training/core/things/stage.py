@@ -49,7 +49,7 @@ def annotated(workspace: Workspace) -> Examples:
     return {
         "gum": corpora.gum(workspace),
         "written": corpora.written(workspace),
-        "news": corpora.partial(workspace, "tne-train"),
+        "news": corpora.news(workspace, "tne-train"),
         "litbank": corpora.partial(workspace, "litbank-train"),
     }
 
