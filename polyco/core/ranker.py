@@ -8,7 +8,7 @@ import numpy as np
 from polyco.core.columns import Columns
 from polyco.core.network import softmax
 from polyco.core.nodes import Nodes
-from polyco.core.pairs import Pairing, shortlist
+from polyco.core.pairs import Pairing, Pairs, shortlist
 from polyco.core.parts import Trained
 
 # Nodes scored at a time, so that their pairs stay in the processor's cache.
@@ -38,13 +38,19 @@ class Reading(NamedTuple):
     vectors: dict[str, np.ndarray]
 
 
-def rank(trained: Trained, pairing: Pairing, nodes: Sized, vectors: dict[str, np.ndarray]) -> Ranked:
+def rank(
+    trained: Trained, pairing: Pairing, nodes: Sized, vectors: dict[str, np.ndarray], least: np.ndarray | None = None
+) -> Ranked:
+    """`least` has, for each node, the cheap score below which a candidate is dropped at once."""
     network, far = trained.network, pairing.far_candidates(nodes)
     parts = []
     for start in range(0, len(nodes), _BLOCK):
         end = min(start + _BLOCK, len(nodes))
         pairs = pairing.candidates(nodes, far, start, end)
         rough = network.rough(vectors, pairs.later, pairs.earlier, pairing.rough_features(nodes, pairs))
+        if least is not None:
+            hopeful = np.flatnonzero(rough > least[pairs.later])
+            pairs, rough = Pairs(*(column[hopeful] for column in pairs)), rough[hopeful]
         pairs = shortlist(pairs, rough, start, end, trained.shortlist, pairing.width)
         scores = np.full((end - start, trained.shortlist + 1), -np.inf, np.float32)
         scores[:, -1] = 0

@@ -26,6 +26,9 @@ _SAY_ON_NAMES, _SAY, _PRONOUNS_VOTE = 0.45, 0.3, 0.3
 # A name that is a person with this probability is not the firm or town of the same name.
 _SURE_PERSON = 0.9
 _HINTS_VOTE = 1e6
+# Most of a noun's candidates have a cheap score below this, against 0 for having none. A pronoun keeps even those:
+# they show when its best candidate is in doubt. Chosen on the development splits.
+_HOPELESS = -3.0
 
 
 class ThingReading(NamedTuple):
@@ -47,7 +50,8 @@ def read_things(
     styles, wording = np.zeros(len(columns.document_bounds), int), wording_of(columns.spellings)
     nodes = describe(columns, spellings, wording, found.spans, styles)
     vectors = trained.network.nodes(found.readings, nodes.features)
-    ranked, names = rank(trained, THINGS, nodes, vectors), read_names(columns, nodes)
+    least = np.where(nodes.phrase < Phrase.NAME, -np.inf, _HOPELESS)
+    ranked, names = rank(trained, THINGS, nodes, vectors, least), read_names(columns, nodes)
     known, heads, documents = hinted.people | hinted.things, nodes.head.tolist(), nodes.document.tolist()
     hints = {node: known[heads[node]] for node in names if heads[node] in known}
     is_bare = wording.opens[columns.spelling[nodes.first]] == Phrase.BARE

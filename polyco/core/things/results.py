@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import repeat
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +16,7 @@ from polyco.core.options import NOBODY
 from polyco.core.things.phrases import TYPES
 from polyco.core.things.reading import ThingReading
 from polyco.core.things.words import Phrase
-from polyco.document import Candidate, Document, Entity, Mention
+from polyco.document import Candidate, Document, Entity, Mention, mentions_from
 from polyco.text.english import UNKNOWN
 
 # Steps of the walk back to a name. What has not arrived by then counts as lost.
@@ -97,7 +99,7 @@ class ThingResults:
         speakers = {
             (int(columns.document[x]), int(columns.starts[x])): self._subject(tag) for x, tag in sources.items()
         }
-        results = []
+        results, mentions = [], self._mentions(documents)
         for number, document in enumerate(documents):
             own = sorted(entities[number], key=self._starts.__getitem__)
             ids = {entity: index for index, entity in enumerate(own, len(document.entities))}
@@ -107,7 +109,7 @@ class ThingResults:
                     is_linked = node not in self.reading.names and self._parents[node] != node
                     sure = round(_TAG_CONFIDENCE * (self._confidence[node] if is_linked else 1), 3)
                     quotes[index] = replace(quote, speaker=ids[self.entity[node]], confidence=sure, rule="speech-tag")
-            things = (self._entity(document.text, entity, index) for entity, index in ids.items())
+            things = (self._entity(entity, mentions, index) for entity, index in ids.items())
             results.append(replace(document, entities=(*document.entities, *things), quotes=tuple(quotes)))
         return results
 
@@ -177,21 +179,24 @@ class ThingResults:
             return "short-name" if set(names[node].words) <= set(names[parent].words) else "initials"
         return "fuller-name" if parent in names and names[parent].is_short_for(names[node]) else "other-name"
 
-    def _entity(self, text: str, entity: int, number: int) -> Entity:
-        starts, ends, mentions = self._starts, self._ends, []
-        for node in sorted(self._members[entity], key=lambda x: (starts[x], ends[x])):
-            start, end, parent = starts[node], ends[node], self._parents[node]
-            mentions.append(
-                Mention(
-                    start,
-                    end,
-                    text[start:end],
-                    self.reading.nodes.kinds[node],
-                    self._rule(node),
-                    1.0 if node in self.reading.hints else self._confidence[node],
-                    candidates=self.candidates.get(node, ()),
-                    name_confidence=None if node in self._naming else self._name_confidence[node],
-                    antecedent=None if parent == node else (starts[parent], ends[parent]),
-                )
-            )
-        return Entity(number, self.name(entity), UNKNOWN, tuple(mentions), TYPES[self.reading.type[entity]])
+    def _mentions(self, documents: Sequence[Document]) -> dict[int, Mention]:
+        """By node."""
+        reading, shown = self.reading, np.flatnonzero(self.reading.is_shown).tolist()
+        starts, ends, parents, document = self._starts, self._ends, self._parents, reading.nodes.document.tolist()
+        mentions = mentions_from(
+            start=[starts[x] for x in shown],
+            end=[ends[x] for x in shown],
+            text=[documents[document[x]].text[starts[x] : ends[x]] for x in shown],
+            kind=map(reading.nodes.kinds.__getitem__, shown),
+            rule=map(self._rule, shown),
+            confidence=[1.0 if x in reading.hints else self._confidence[x] for x in shown],
+            role=repeat(""),
+            candidates=map(self.candidates.get, shown, repeat(())),
+            name_confidence=[None if x in self._naming else self._name_confidence[x] for x in shown],
+            antecedent=[None if parents[x] == x else (starts[parents[x]], ends[parents[x]]) for x in shown],
+        )
+        return dict(zip(shown, mentions))
+
+    def _entity(self, entity: int, mentions: Mapping[int, Mention], number: int) -> Entity:
+        own = sorted(map(mentions.__getitem__, self._members[entity]), key=attrgetter("start", "end"))
+        return Entity(number, self.name(entity), UNKNOWN, tuple(own), TYPES[self.reading.type[entity]])
