@@ -1,5 +1,6 @@
 """The name within a phrase: "Bank of Ghana" in "the troubled Bank of Ghana in Accra"."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +13,9 @@ from polyco.text.english import MONTHS, PARTICLES, WEEKDAYS, words
 _WITHIN = words("of for and on the & - . 's '") | PARTICLES
 # These do not tell one name from another.
 _IDLE = words("the & and - . 's ' inc ltd llc llp plc corp co gmbh ag sa limited")
+_VERBS = words("is was are were has had have does did would could should said says")
+# The phrase that a name owns has its head within so many phrases.
+_OWNED = 5
 
 
 class Name(NamedTuple):
@@ -48,6 +52,17 @@ def read_names(columns: Columns, nodes: Phrases) -> dict[int, Name]:
         own = [word.lower().replace(".", "") or word for word in words[first:end]]
         names[node] = Name(first, end, tuple([word for word in own if word not in _IDLE] or own))
     return names
+
+
+def ends_in_a_mark(words: list[str], nodes: Phrases, uses: Mapping[int, Name]) -> bool:
+    """Whether the "'s" is part of a name, as in "Moody's": every use has it, and some own nothing.
+
+    One such use may be "Acme's late" or "better than Acme's", so it counts only before a verb.
+    """
+    if any(words[name.end : name.end + 1] != ["'s"] for name in uses.values()):
+        return False
+    free = [x for x in uses if not (nodes.first[x + 1 : x + _OWNED] <= nodes.head[x]).any()]
+    return len(free) > 1 or any(_VERBS.intersection(words[name.end + 1 : name.end + 2]) for name in uses.values())
 
 
 def _edge(words: list[str], head: int, limit: int, step: int) -> int:

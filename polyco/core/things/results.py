@@ -13,6 +13,7 @@ from polyco.core.confidence import Calibration, calibrated
 from polyco.core.naming import LONGEST_DESCRIPTION, spelled
 from polyco.core.nodes import Spans
 from polyco.core.options import NOBODY
+from polyco.core.things.names import ends_in_a_mark
 from polyco.core.things.phrases import TYPES
 from polyco.core.things.reading import ThingReading
 from polyco.core.things.words import Phrase
@@ -71,7 +72,9 @@ class ThingResults:
         if node in reading.hints:
             return reading.hints[node].name
         if node in reading.names:
-            return spelled(reading.columns, *reading.names[node][:2])
+            (first, end, _), words = reading.names[node], reading.columns.words
+            uses = {x: reading.names[x] for x in self._members.get(entity, ()) if x in reading.names}
+            return spelled(reading.columns, first, end + (bool(uses) and ends_in_a_mark(words, reading.nodes, uses)))
         first, last = self._first[node], self._last[node]
         return spelled(
             reading.columns, first, (last if last - first < LONGEST_DESCRIPTION else reading.nodes.head[node]) + 1

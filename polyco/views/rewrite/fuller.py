@@ -50,6 +50,8 @@ class FullNames:
             span, full = without_titles(self._text, span), full[slice(*without_titles(full, (0, len(full))))]
         start, end = span[0], span[1] - self._text.endswith(".", *span)
         short = self._text[start:end]
+        if self._text[end : end + 1] in ("'", "’"):
+            full = POSSESSIVE_MARK.sub("", full)
         is_initials = short == "".join(word[0] for word in full.split() if word[0].isupper())
         # A surname that two people have is too easily given to the wrong one.
         is_own = set.intersection(*(self._bearers[word] for word in _words(short))) == {entity.id}

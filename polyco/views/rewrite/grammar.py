@@ -53,9 +53,11 @@ _NO_NOUNS = (_PREPOSITIONS | _DETERMINERS | BE) | words(
 
 
 def possessive(label: str, pronoun: Mention, entity: Entity, apostrophe: str) -> str:
+    if label.endswith("'s"):  # "Moody's rating".
+        return label
     is_bare = label.endswith("s") and not entity.members and _is_plural(label, PERSONAL[pronoun.text.lower()], entity)
     # A firm is "it", though its name is a plural: "Calder Dairies' founder", but "Airbus's".
-    is_bare |= entity.type == "organisation" and label.endswith("s") and not label.endswith(("ss", "us", "is", "'s"))
+    is_bare |= entity.type == "organisation" and label.endswith("s") and not label.endswith(("ss", "us", "is"))
     return label + apostrophe + ("" if is_bare else "s")
 
 

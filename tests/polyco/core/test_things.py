@@ -140,3 +140,19 @@ def test_a_chunk_gets_the_firms_name_with_a_verb_to_match(everything):
     assert everything(text).resolved_text(standalone=True).count("Halden Motors") == 2
     result = everything("I wrote to Halden Lines, and they say no.")
     assert result.resolved_text(min_confidence=0) == "I wrote to Halden Lines, and Halden Lines says no."
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Harlow’s has shut its bakery, and it blames the rent.", "Harlow's blames"),
+        ("Harlow's has shut its bakery.", "shut Harlow's bakery"),
+        ("Halden's profit rose. Halden has a bakery, and it blames the rent.", "Halden blames"),
+    ],
+)
+def test_a_name_keeps_a_mark_that_owns_nothing(everything, text, expected):
+    assert expected in everything(text).resolved_text(min_confidence=0)
+
+
+def test_a_short_verb_is_no_part_of_a_name(everything):
+    assert everything("Halden Shipping's going to sell its ferry.").entities[0].name == "Halden Shipping"
