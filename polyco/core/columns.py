@@ -1,5 +1,6 @@
 """A batch of documents as integer columns over its tokens."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Sequence
@@ -18,6 +19,8 @@ from polyco.text.tokens import Tokenizer, tokens_of
 
 # The encoder reads whole sentences, this many tokens at a time: enough for a speech and its tag.
 WINDOW = 128
+# One that indents a line parts nothing.
+_TAB = re.compile(r"\t(?<=[^\t\r\n]\t)")
 
 
 class Gap(IntEnum):
@@ -70,6 +73,8 @@ class Columns:
     chapter_bounds: np.ndarray
     # Code, and a publisher's boilerplate.
     is_skipped: np.ndarray
+    # The tokens that follow a tab.
+    cells: np.ndarray
 
 
 def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns:
@@ -81,6 +86,7 @@ def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns
     speeches: list[tuple[int, int, int]] = []
     addressees: dict[int, int] = {}
     inner: list[tuple[int, int]] = []
+    cells: list[int] = []
     chapters, is_skipped = set(bounds.tolist()), np.zeros(size, bool)
     for document, tokens, base in zip(documents, tokenised, bounds.tolist()):
         lines = read_lines(document.text, tokens)
@@ -88,6 +94,7 @@ def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns
         sentences += [base + first for first in own[:-1]]
         paragraphs += [base + first for first in lines.paragraphs[:-1]]
         broken += [base + first for first in lines.broken]
+        cells += [base + bisect_left(tokens.starts, tab.end()) for tab in _TAB.finditer(document.text)]
         windows += [base + first for first in _windows(own)]
         chapters.update(base + bisect_left(tokens.starts, chapter.start) for chapter in chapters_of(document))
         for start, end in (*document.layout.skipped, *boilerplate(document.text)):
@@ -140,6 +147,7 @@ def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns
         np.array(inner, int).reshape(-1, 2),
         np.array(sorted(chapters)),
         is_skipped,
+        np.array(cells, int),
     )
 
 

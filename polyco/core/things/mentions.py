@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polyco.core.columns import Columns
+from polyco.core.columns import Columns, Gap
 from polyco.core.hinted import Hinted
 from polyco.core.mentions import reach
 from polyco.core.network import Kind, room_around, softmax
@@ -40,6 +40,7 @@ class PhraseFinder:
         self._least = np.where(is_personal(columns, spellings), 2, THRESHOLD)
         self._least[hinted.barred], self._least[[*hinted.people, *hinted.things]] = 2, -1
         self._least[columns.is_skipped] = 2
+        self._field_bounds = _field_bounds(columns)
         self._found: list[tuple[np.ndarray, ...]] = []
 
     def read(self, bounds: np.ndarray, contexts: np.ndarray) -> None:
@@ -51,9 +52,15 @@ class PhraseFinder:
         kinds = softmax(scores)
         heads = np.flatnonzero(1 - kinds[:, Kind.NOTHING] > self._least[tokens])
         kind = kinds[heads, 1:].argmax(axis=1) + 1
-        edges = reach(network, states, heads, kind, room_around(self._columns, heads + start), styles)
+        edges = reach(network, states, heads, kind, self._room(heads + start), styles)
         readings = network.mentions(inputs, states, edges)
         self._found.append((edges + start, kind, softmax(types[heads]), readings))
+
+    def _room(self, heads: np.ndarray) -> dict[str, np.ndarray]:
+        room, bounds = room_around(self._columns, heads), self._field_bounds
+        field = np.searchsorted(bounds, heads, "right")
+        own = {"left": heads - bounds[field - 1], "right": bounds[field] - 1 - heads}
+        return {side: np.minimum(room[side], own[side]) for side in room}
 
     def found(self) -> FoundPhrases:
         edges, kind, types, readings = map(np.concatenate, zip(*self._found))
@@ -68,6 +75,12 @@ class PhraseFinder:
         is_kept = ~opens_a_name(self._columns.words, Spans(head, first, last, kind), types.argmax(axis=1) != PERSON)
         is_kept |= np.isin(head, list(hints))
         return FoundPhrases(Spans(*(x[is_kept] for x in (head, first, last, kind))), types[is_kept], readings[is_kept])
+
+
+def _field_bounds(columns: Columns) -> np.ndarray:
+    """No phrase leaves its cell, or its line of a form or signature. A narrow column breaks after any small word."""
+    lines = (x for x in np.flatnonzero(columns.gap == Gap.LINE).tolist() if not columns.words[x - 1].islower())
+    return np.unique([0, *lines, *columns.cells, len(columns.words)])
 
 
 def opens_a_name(words: Sequence[str], spans: Spans, is_thing: np.ndarray) -> np.ndarray:

@@ -156,3 +156,21 @@ def test_a_name_keeps_a_mark_that_owns_nothing(everything, text, expected):
 
 def test_a_short_verb_is_no_part_of_a_name(everything):
     assert everything("Halden Shipping's going to sell its ferry.").entities[0].name == "Halden Shipping"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Yours sincerely,\n\nPetra Lindahl\nDirector of Finance\nEastgate Housing Trust",
+        "LINDAHL Petra\tRoom 4\tVegan\nOKORO Daniel\tRoom 9\tNone",
+    ],
+)
+def test_a_things_name_stays_in_its_line_or_cell(everything, text):
+    entities = everything(text).entities
+    assert any("Petra" in x.name and x.type == "person" for x in entities)
+    assert not any({"\t", "\n"} & set(m.text) for x in entities if x.type != "person" for m in x.mentions)
+
+
+def test_a_things_name_goes_on_where_a_line_wraps(everything):
+    names = [x.name for x in everything("The loan came from the Bank of\nGhana last year.").entities]
+    assert "Bank of Ghana" in names
