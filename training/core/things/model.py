@@ -10,6 +10,7 @@ from polyco.core.parts import THINGS_LAYOUT
 from polyco.core.things.mentions import THRESHOLD, is_personal
 from polyco.core.things.pairs import THINGS
 from polyco.core.things.phrases import NODE_FEATURES, TYPES, describe
+from polyco.core.things.words import Phrase
 from training.core.batches import MASKED
 from training.core.choices import choices_of
 from training.core.model import LOSS_WEIGHTS, Model, cross_entropy, marginal
@@ -17,6 +18,8 @@ from training.core.things.batches import ANY_KIND, ThingBatch, answers_for, make
 
 # Most phrases have no antecedent, so their links would otherwise weigh little against the rest.
 _LOSS_WEIGHTS = LOSS_WEIGHTS | {"kind": 1.0, "edge": 0.3, "type": 0.6}
+# The weight of these pronouns' links against the others', which are ten times as many and seldom rewritten.
+_IT_OR_THEY = 2.5
 
 
 class ThingModel(Model):
@@ -39,6 +42,7 @@ class ThingModel(Model):
         if len(spans.head):
             nodes = describe(columns, batch.spellings, batch.wording, spans, batch.styles)
             choices = choices_of(THINGS, nodes, answers_for(batch, nodes), np.ones(len(nodes), bool))
+            choices.weights[:, nodes.phrase[choices.later] <= Phrase.THEY] *= _IT_OR_THEY
             readings = network.drop(network.mentions(inputs, states, np.stack(spans[:3], axis=1)))
             losses |= self._link_losses(network.nodes(readings, nodes.features), choices)
         return {name: loss * _LOSS_WEIGHTS[name] for name, loss in losses.items()}

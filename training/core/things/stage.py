@@ -26,13 +26,13 @@ SHAPES = {
     "accurate": Shape(inputs=224, hidden=96, head=128, node=256, pair=128, shortlist=16, dropout=0.3, layers=1),
     "fast": Shape(inputs=62, hidden=46, head=48, node=96, pair=64, shortlist=6, dropout=0.05, layers=1),
 }
-SCHEDULES = {"accurate": Schedule(steps=1800, rate=1.5e-3), "fast": Schedule(steps=18_000, rate=3e-3)}
+SCHEDULES = {"accurate": Schedule(steps=3000, rate=1.5e-3), "fast": Schedule(steps=24_000, rate=3e-3)}
 SHARES = {
-    "accurate": {"gum": 3, "written": 3, "news": 2.5, "litbank": 0.6},
-    "fast": {"gum": 2, "written": 3, "news": 1, "litbank": 0.3, "news taught": 3, "wikipedia": 6, "novels": 1.2},
+    "accurate": {"gum": 3, "written": 4.5, "news": 3.5, "litbank": 0.6},
+    "fast": {"gum": 2, "written": 4, "news": 1.5, "litbank": 0.3, "news taught": 3, "wikipedia": 6, "novels": 1},
 }
 # As many as a core can label in half an hour.
-_WIKIPEDIA_PASSAGES, _NOVEL_PASSAGES = 5000, 200
+_WIKIPEDIA_PASSAGES, _NOVEL_PASSAGES = 8000, 200
 
 
 def run(workspace: Workspace) -> None:
