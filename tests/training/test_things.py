@@ -4,15 +4,18 @@ import shutil
 
 import numpy as np
 import pytest
+import torch
 
 from polyco.core.network import Kind
 from polyco.model.bundle import DEFAULT_BUNDLE, Bundle
 from polyco.settings import Settings
 from polyco.tagger import Models
 from training.core.batches import MASKED
+from training.core.export import from_part, to_part
 from training.core.labelled import Labelled, Mark
 from training.core.things import corpora, teaching
 from training.core.things.batches import make_batch
+from training.core.things.model import ThingModel
 from training.core.things.news_pronouns import read_key, with_pronouns
 from training.workspace import ROOT, Workspace
 
@@ -84,6 +87,16 @@ def test_a_teacher_labels_single_phrases_too_and_says_its_doubts():
     item = teaching.label(teacher, Labelled("Halden Shipping bought a ferry for cash. It is old."))
     assert {"Halden Shipping", "a ferry", "cash", "It"} <= {words for words, _, _ in spelled(item)}
     assert 0 < item.marks[-1].doubt < 1 and item.marks[-1].rival != item.marks[-1].entity
+
+
+def test_saved_layers_that_are_made_ready_to_learn_further_still_compute_the_same():
+    part = Bundle(DEFAULT_BUNDLE).load("fast-things", dict)
+    model = from_part(part, ThingModel)
+    model.standardise(torch.linspace(-1, 5, 20 * model.shape.contexts).view(20, -1))
+    assert not np.allclose(model.weights["context"].detach(), part["context"], atol=0.01)
+    again = to_part(model, None)
+    for name in ("context", "context.bias"):
+        assert np.allclose(again[name], part[name], atol=0.01)
 
 
 def test_a_new_encoder_takes_the_old_ones_layers_for_things_away(tmp_path):

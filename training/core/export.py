@@ -42,8 +42,9 @@ def to_part(model: Model, transformer: dict | None) -> Part:
     }
 
 
-def from_part(part: Part, kind: type[Model] = Model) -> Model:
-    model = kind(Shape(**part["shape"]))
+def from_part(part: Part, kind: type[Model] = Model, device: str = "cpu") -> Model:
+    model = kind(Shape(**part["shape"]), device)
+    model.is_folded = True
     with torch.no_grad():
         for name, weight in [*model.weights.items(), *model.recurrent.named_parameters("recurrent")]:
             weight.copy_(torch.from_numpy(part[name].astype(np.float32)))

@@ -72,7 +72,7 @@ def fit(
     for step, batch in zip(progress(range(done, steps), "steps"), batches if is_cpu else batches.from_every_core()):
         context = encode(batch.columns) if encode else None
         if context is not None and not step:
-            model.centre[:], model.spread[:] = torch.std_mean(context.detach().float(), dim=0)[::-1]
+            model.standardise(context)
         with torch.autocast("cpu", enabled=HALVES and is_cpu):
             loss = sum(model(batch, context).values(), torch.zeros(())) / len(batch.kinds)
         optimiser.step(loss, rate * min((step + 1) / (_WARM_UP * steps), (steps - step) / steps))

@@ -149,10 +149,20 @@ class Model(nn.Module):
             self.recurrent = nn.ModuleList(nn.LSTM(width, shape.hidden) for width in widths)
             self.register_buffer("centre", torch.zeros(shape.contexts))
             self.register_buffer("spread", torch.ones(shape.contexts))
+        # Whether the layer that reads the contexts was trained with their standardising, and saved with it folded in.
+        self.is_folded = False
         # The two matrices of each of a transformer's adapters, which learn with the rest.
         self.adapters: dict[str, tuple[Tensor, Tensor]] = {}
         self.registered = nn.ParameterList(self.weights.values())
         self._network = _Trainable(dict(self.weights), shape.dropout, device)
+
+    @torch.no_grad()
+    def standardise(self, contexts: Tensor) -> None:
+        """By this sample. A saved model's outputs stay as they were."""
+        self.spread[:], self.centre[:] = torch.std_mean(contexts.float(), dim=0)
+        if self.is_folded:
+            self.weights["context.bias"].add_(self.centre @ self.weights["context"])
+            self.weights["context"].mul_(self.spread[:, None])
 
     def hidden_matrices(self) -> list[nn.Parameter]:
         names = (name for name in _sizes(self)[0] if not name.startswith(_OUTPUTS))

@@ -11,7 +11,7 @@ from polyco.model.bundle import Part
 from polyco.settings import Settings
 from training.core import unlabelled
 from training.core.contexts import CachedEncoder, CachingModels
-from training.core.export import to_part
+from training.core.export import from_part, to_part
 from training.core.fit import Encode, Schedule, new_model, train
 from training.core.labelled import Labelled
 from training.core.model import Shape
@@ -27,12 +27,14 @@ SHAPES = {
     "fast": Shape(inputs=62, hidden=46, head=48, node=96, pair=64, shortlist=6, dropout=0.05, layers=1),
 }
 SCHEDULES = {"accurate": Schedule(steps=3000, rate=1.5e-3), "fast": Schedule(steps=24_000, rate=3e-3)}
+# For layers that the bundle already has.
+FURTHER = {"accurate": Schedule(steps=1400, rate=7e-4), "fast": Schedule(steps=14_000, rate=1.5e-3)}
 SHARES = {
     "accurate": {"gum": 3, "written": 4.5, "news": 3.5, "litbank": 0.6},
-    "fast": {"gum": 2, "written": 4, "news": 1.5, "litbank": 0.3, "news taught": 3, "wikipedia": 6, "novels": 1},
+    "fast": {"gum": 2, "written": 4, "news": 1.5, "litbank": 0.3, "news taught": 3, "wikipedia": 5, "novels": 1},
 }
-# As many as a core can label in half an hour.
-_WIKIPEDIA_PASSAGES, _NOVEL_PASSAGES = 8000, 200
+# As many as a core without 8-bit instructions can label in 45 minutes.
+_WIKIPEDIA_PASSAGES, _NOVEL_PASSAGES = 2600, 200
 
 
 def run(workspace: Workspace) -> None:
@@ -69,9 +71,12 @@ def taught(workspace: Workspace, news: Sequence[Labelled]) -> Examples:
 def trained(workspace: Workspace, system: str, known: Examples) -> Part:
     models = CachingModels(workspace.out, workspace.work)
     width, encode = _below(workspace, models, models.bundle.load(system, Trained.of))
-    model = new_model(workspace, replace(SHAPES[system], contexts=width), ThingModel)
+    if models.bundle.has(name := f"{system}-things"):
+        model, schedule = from_part(workspace.part(name), ThingModel, workspace.device), FURTHER[system]
+    else:
+        model, schedule = new_model(workspace, replace(SHAPES[system], contexts=width), ThingModel), SCHEDULES[system]
     sources = [Source(known.get(name, ()), share) for name, share in SHARES[system].items()]
-    train(workspace, model, sources, SCHEDULES[system], encode)
+    train(workspace, model, sources, schedule, encode)
     return to_part(model, None) | {"calibration": UNCALIBRATED}
 
 

@@ -1,6 +1,7 @@
 """`accurate` labels the noun phrases of news, Wikipedia and novels for `fast`. No person has checked the labels."""
 
 import random
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -16,16 +17,18 @@ _PASSAGE_CHARACTERS = 1500
 _LEAST_PARAGRAPH = 150
 # How much sooner a passage comes if its article is about no person. Five of six articles are biographies.
 _IMPERSONAL = 6
+_IT_OR_THEY = re.compile(r"\b(?:its?|the(?:y|m|ir))\b", re.IGNORECASE)
 
 
 def wikipedia_passages(workspace: Workspace) -> list[Labelled]:
-    """In an order that takes from every article alike, its opening first."""
+    """In an order that takes from every article, its opening first, and favours passages with many an it or they."""
     chance, ranked = random.Random(SEED), []
     for article in Wikipedia(workspace).articles():
         words = article.text.lower().split()
         is_biography = sum(map(words.count, ("he", "she", "his", "her"))) > sum(map(words.count, ("it", "its", "they")))
         for rank, text in enumerate(_passages(article.text)):
-            ranked.append(((rank + chance.random()) * (_IMPERSONAL if is_biography else 1), text))
+            turn = (1 + rank + chance.random()) * (_IMPERSONAL if is_biography else 1)
+            ranked.append((turn / (1 + len(_IT_OR_THEY.findall(text))), text))
     return [Labelled(text) for _, text in sorted(ranked)]
 
 
