@@ -28,7 +28,7 @@ SHAPES = {
 }
 SCHEDULES = {"accurate": Schedule(steps=3000, rate=1.5e-3), "fast": Schedule(steps=24_000, rate=3e-3)}
 # For layers that the bundle already has.
-FURTHER = {"accurate": Schedule(steps=1400, rate=7e-4), "fast": Schedule(steps=14_000, rate=1.5e-3)}
+FURTHER = {"accurate": Schedule(steps=1400, rate=7e-4), "fast": Schedule(steps=28_000, rate=2.2e-3)}
 SHARES = {
     "accurate": {"gum": 3, "written": 4.5, "news": 3.5, "litbank": 0.6},
     "fast": {"gum": 2, "written": 4, "news": 1.5, "litbank": 0.3, "news taught": 3, "wikipedia": 5, "novels": 1},
