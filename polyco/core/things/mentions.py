@@ -1,6 +1,6 @@
 """Finds noun phrases and their types, from what the encoder has already made of each block of tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +11,9 @@ from polyco.core.mentions import reach
 from polyco.core.network import Kind, room_around, softmax
 from polyco.core.nodes import Spans
 from polyco.core.parts import Trained
+from polyco.core.things.names import LONGEST_TAIL, TAIL_END, tail_length
 from polyco.core.things.phrases import PERSON, TYPES
+from polyco.core.things.words import Phrase, wording_of
 from polyco.core.vocabulary import Spellings, WordClass
 
 # The probability at which a word heads a phrase. Chosen on the development splits.
@@ -38,9 +40,12 @@ class PhraseFinder:
         self._trained, self._columns, self._hinted = trained, columns, hinted
         self._words = trained.network.words(spellings.vectors, spellings.features)
         self._least = np.where(is_personal(columns, spellings), 2, THRESHOLD)
+        self._field_bounds = _field_bounds(columns)
+        self._firms = dict(self._with_tails(spellings))
+        for head, last in self._firms.items():
+            self._least[head], self._least[head + 1 : last + 1] = -1, 2
         self._least[hinted.barred], self._least[[*hinted.people, *hinted.things]] = 2, -1
         self._least[columns.is_skipped] = 2
-        self._field_bounds = _field_bounds(columns)
         self._found: list[tuple[np.ndarray, ...]] = []
 
     def read(self, bounds: np.ndarray, contexts: np.ndarray) -> None:
@@ -56,6 +61,18 @@ class PhraseFinder:
         readings = network.mentions(inputs, states, edges)
         self._found.append((edges + start, kind, softmax(types[heads]), readings))
 
+    def _with_tails(self, spellings: Spellings) -> Iterator[tuple[int, int]]:
+        """The head and last token of names such as "Norvale, Inc.", whose tail the network takes for another phrase."""
+        columns = self._columns
+        is_end = np.array([TAIL_END.fullmatch(word) is not None for word in columns.spellings], bool)
+        heads = np.unique(np.flatnonzero(is_end[columns.spelling])[:, None] - np.arange(1, LONGEST_TAIL + 1))
+        heads = heads[(heads >= 0) & spellings.is_capital[columns.spelling[heads.clip(0)]]]
+        # In "Every plc must file accounts" the form is a noun.
+        heads = heads[wording_of([columns.words[x] for x in heads]).opens == Phrase.BARE]
+        for head, room in zip(heads.tolist(), self._room(heads)["right"].tolist()):
+            if length := tail_length(columns.words[head + 1 : head + 1 + room]):
+                yield head, head + length
+
     def _room(self, heads: np.ndarray) -> dict[str, np.ndarray]:
         room, bounds = room_around(self._columns, heads), self._field_bounds
         field = np.searchsorted(bounds, heads, "right")
@@ -68,6 +85,9 @@ class PhraseFinder:
         is_mark = np.fromiter(map(_LAYOUT_MARKS.__contains__, self._columns.spellings), bool)
         while (rows := np.flatnonzero(is_mark[self._columns.spelling[first]] & (first < head))).size:
             first[rows] += 1
+        for row in np.flatnonzero(np.isin(head, list(self._firms))).tolist():
+            last[row] = max(last[row], self._firms[head[row]])
+            kind[row], types[row] = Kind.NAME, np.array(TYPES) == "organisation"
         hints = self._hinted.people | self._hinted.things
         for row in np.flatnonzero(np.isin(head, list(hints))).tolist():
             first[row] = min(first[row], self._hinted.firsts[head[row]])

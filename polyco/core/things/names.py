@@ -1,5 +1,6 @@
 """The name within a phrase: "Bank of Ghana" in "the troubled Bank of Ghana in Accra"."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -12,7 +13,11 @@ from polyco.text.english import MONTHS, PARTICLES, WEEKDAYS, words
 
 _WITHIN = words("of for and on the & - . 's '") | PARTICLES
 # These do not tell one name from another.
-_IDLE = words("the & and - . 's ' inc ltd llc llp plc corp co gmbh ag sa limited")
+_IDLE = words("the & and - . , ( ) 's ' inc ltd llc llp plc corp co gmbh ag sa limited com")
+_FORM = r"(?:inc|ltd|llc|llp|plc|p\.l\.c|gmbh)\.?"
+# What follows the head in "Norvale plc", "Norvale, Inc.", "Norvale (UK) Limited" and "Norvale.com", as spaced tokens.
+_TAIL = re.compile(rf"(?:{_FORM}|, (?i:{_FORM})|\( [A-Z]\S* \) (?:(?i:{_FORM})|Limited|LIMITED)|\. com) ")
+TAIL_END, LONGEST_TAIL = re.compile(rf"{_FORM}|limited|com", re.IGNORECASE), 4
 _VERBS = words("is was are were has had have does did would could should said says")
 # The phrase that a name owns has its head within so many phrases.
 _OWNED = 5
@@ -49,9 +54,16 @@ def read_names(columns: Columns, nodes: Phrases) -> dict[int, Name]:
         [named, nodes.head[named], nodes.first[named], nodes.last[named]], 1
     ).tolist():
         first, end = _edge(words, head, first, -1), _edge(words, head, last, 1) + 1
+        end += tail_length(words[end : last + 1]) if end <= last else 0
         own = [word.lower().replace(".", "") or word for word in words[first:end]]
         names[node] = Name(first, end, tuple([word for word in own if word not in _IDLE] or own))
     return names
+
+
+def tail_length(following: list[str]) -> int:
+    """How many of these tokens are a firm's legal form, with its marks."""
+    tail = _TAIL.match(" ".join(following[:LONGEST_TAIL]) + " ")
+    return tail[0].count(" ") if tail else 0
 
 
 def ends_in_a_mark(words: list[str], nodes: Phrases, uses: Mapping[int, Name]) -> bool:

@@ -63,7 +63,7 @@ _ROW = struct.Struct(f"={len(Wording._fields)}q")
 
 
 def wording_of(spellings: Sequence[str]) -> Wording:
-    return Wording(*np.frombuffer(b"".join(map(_row, spellings)), np.int64).reshape(len(spellings), -1).T.copy())
+    return Wording(*np.frombuffer(b"".join(map(_row, spellings)), np.int64).reshape(-1, len(Wording._fields)).T.copy())
 
 
 @lru_cache(maxsize=100_000)

@@ -51,6 +51,19 @@ def test_things_are_linked(everything, case):
     assert faults(everything, case) == []
 
 
+@pytest.mark.parametrize(
+    "name", ["Halden Marine plc", "Halden Marine, Inc.", "Halden Marine Co., Ltd.", "Halden (UK) Limited", "Halden.com"]
+)
+def test_a_firms_legal_form_is_part_of_its_name(everything, name):
+    (firm,) = everything(f"{name} makes ropes for ships. The company raised prices in May.").entities
+    assert (firm.name, [x.text for x in firm.mentions]) == (name, [name, "The company"])
+
+
+def test_a_legal_form_does_not_join_the_text_before_it(everything):
+    first, _ = everything.resolve_many(["Our thanks go to Ida Brook", "plc is short for public limited company."])
+    assert [(x.name, x.type) for x in first.entities if x.name == "Ida Brook"] == [("Ida Brook", "person")]
+
+
 def test_each_entity_has_its_type(everything):
     result = everything("Ida Brook works for Halden Shipping in Norway. She bought a kayak, but it leaks.")
     types = {"Ida Brook": "person", "Halden Shipping": "organisation", "Norway": "place", "a kayak": "thing"}
