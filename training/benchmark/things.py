@@ -11,6 +11,7 @@ from polyco.settings import LEARNED, Settings
 from polyco.tagger import Tagger
 from polyco.views.rewrite.options import CAUTIOUS_CONFIDENCE, RewriteOptions
 from polyco.views.rewrite.resolved import record
+from training.benchmark import workaday
 from training.benchmark.people import PEOPLE, THINGS, Alignment, Key, conll
 from training.benchmark.tables import table
 from training.cases import faults, read_cases
@@ -42,6 +43,8 @@ def measure(workspace: Workspace) -> str:
             outcomes = [not faults(partial(_one, tagger), case) for case in read_cases(cases)]
             column[f"{cases.name}, of {len(outcomes)}"] = sum(outcomes)
         if system == "fast":
+            found = ", ".join(f"{_workaday_people(x):.1f}" for x in (tagger, plain))
+            column["workaday names found as people %: with things, by default"] = found
             for name in ("litbank-dev", "gum-dev", "tne-dev"):
                 column[f"CPU time against the default, on {name}"] = f"{_cost(plain, tagger, sets[name]):.2f}"
         columns.append(column)
@@ -127,6 +130,14 @@ def _named_pronouns(key: Key, response: Document, floor: float) -> Iterator[bool
             yield from (
                 right.get(x["start"]) for x in mentions if key["text"][x["start"] : x["end"]].lower() in IT_OR_THEY
             )
+
+
+def _workaday_people(tagger: Tagger) -> float:
+    texts, found = list(workaday.cases(workaday.SPLITS[0])), []
+    for case, document in zip(texts, tagger.run([Document("", case.text) for case in texts])):
+        people = [m for x in document.entities if x.type in PEOPLE for m in x.mentions]
+        found += [any(m.start < end and start < m.end for m in people) for start, end in case.names]
+    return 100 * sum(found) / len(found)
 
 
 def _cost(plain: Tagger, full: Tagger, keys: Sequence[Key]) -> float:
