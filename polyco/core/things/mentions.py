@@ -1,6 +1,6 @@
 """Finds noun phrases and their types, from what the encoder has already made of each block of tokens."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +20,8 @@ from polyco.core.vocabulary import Spellings, WordClass
 THRESHOLD = 0.45
 # These open a heading, an item or a cell, and never a phrase.
 _LAYOUT_MARKS = frozenset("#*|-•>")
+
+_PAIRED_MARKS = frozenset('"“”()')
 
 
 class FoundPhrases(NamedTuple):
@@ -82,9 +84,7 @@ class PhraseFinder:
     def found(self) -> FoundPhrases:
         edges, kind, types, readings = map(np.concatenate, zip(*self._found))
         head, first, last = edges.T
-        is_mark = np.fromiter(map(_LAYOUT_MARKS.__contains__, self._columns.spellings), bool)
-        while (rows := np.flatnonzero(is_mark[self._columns.spelling[first]] & (first < head))).size:
-            first[rows] += 1
+        _mend_edges(self._columns, head, first, last)
         for row in np.flatnonzero(np.isin(head, list(self._firms))).tolist():
             last[row] = max(last[row], self._firms[head[row]])
             kind[row], types[row] = Kind.NAME, np.array(TYPES) == "organisation"
@@ -95,6 +95,25 @@ class PhraseFinder:
         is_kept = ~opens_a_name(self._columns.words, Spans(head, first, last, kind), types.argmax(axis=1) != PERSON)
         is_kept |= np.isin(head, list(hints))
         return FoundPhrases(Spans(*(x[is_kept] for x in (head, first, last, kind))), types[is_kept], readings[is_kept])
+
+
+def _mend_edges(columns: Columns, head: np.ndarray, first: np.ndarray, last: np.ndarray) -> None:
+    """In place. The network chooses each edge alone."""
+
+    def tokens_in(marks: Collection[str]) -> np.ndarray:
+        return np.fromiter(map(marks.__contains__, columns.spellings), bool)[columns.spelling]
+
+    is_layout = tokens_in(_LAYOUT_MARKS)
+    while (rows := np.flatnonzero(is_layout[first] & (first < head))).size:
+        first[rows] += 1
+    # If both nouns of "Bank of Ghana" claim the whole, it is the first one's.
+    for row in np.flatnonzero((last[:-1] >= head[1:]) & (first[1:] <= head[:-1])).tolist():
+        if columns.words[head[row] + 1] == "of" and head[row] + 1 < head[row + 1]:
+            first[row + 1], last[row] = head[row] + 2, max(last[row], last[row + 1])
+    # A phrase that opens a quotation or a bracket takes the mark that closes it.
+    is_mark = tokens_in(_PAIRED_MARKS)
+    before, closes = np.cumsum(is_mark) - is_mark, np.append(is_mark & (columns.gap == Gap.TOUCHING), False)
+    last += closes[last + 1] & ((before[last] + is_mark[last] - before[first]) % 2 == 1)
 
 
 def _field_bounds(columns: Columns) -> np.ndarray:

@@ -59,6 +59,11 @@ def test_a_firms_legal_form_is_part_of_its_name(everything, name):
     assert (firm.name, [x.text for x in firm.mentions]) == (name, [name, "The company"])
 
 
+def test_a_phrase_closes_its_quotation(everything):
+    result = everything('Divers reached the "Northern Star" on Friday. The "Northern Star" sank in 1952.')
+    assert ['the "Northern Star"', 'The "Northern Star"'] in [[m.text for m in x.mentions] for x in result.entities]
+
+
 def test_a_legal_form_does_not_join_the_text_before_it(everything):
     first, _ = everything.resolve_many(["Our thanks go to Ida Brook", "plc is short for public limited company."])
     assert [(x.name, x.type) for x in first.entities if x.name == "Ida Brook"] == [("Ida Brook", "person")]
