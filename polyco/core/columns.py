@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import chain, count, pairwise
@@ -75,6 +75,10 @@ class Columns:
     is_skipped: np.ndarray
     # The tokens that follow a tab.
     cells: np.ndarray
+
+    def is_spelled(self, test: Callable[[str], object]) -> np.ndarray:
+        """(tokens,) Whether each passes the test, which is run once for each spelling."""
+        return np.fromiter(map(test, self.spellings), bool)[self.spelling]
 
 
 def read_columns(documents: Sequence[Document], tokenizer: Tokenizer) -> Columns:

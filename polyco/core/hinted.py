@@ -48,7 +48,7 @@ class HintFinder:
             return found
         is_part = (spellings.is_capital & (spellings.word_class == WordClass.PLAIN))[columns.spelling]
         goes_on = is_part & (columns.gap < Gap.LINE)
-        opens = np.array([word in self._first_words for word in columns.spellings])[columns.spelling]
+        opens = columns.is_spelled(self._first_words.__contains__)
         for start in np.flatnonzero(opens).tolist():
             first, stop = columns.sentence_bounds[columns.sentence[start] :][:2]
             ends = (start + length for length in self._lengths if start + length <= stop)

@@ -21,7 +21,7 @@ def impersonal_tags(columns: Columns, nodes: Nodes) -> dict[int, range]:
     quotations = columns.speeches[columns.speeches[:, 2] < 0, :2]
     if not len(quotations):
         return {}
-    is_verb = np.fromiter(map(COMMUNICATION_VERBS.__contains__, columns.spellings), bool)[columns.spelling]
+    is_verb = columns.is_spelled(COMMUNICATION_VERBS.__contains__)
     verbs = np.concatenate([[-_SUBJECT], np.flatnonzero(is_verb & (columns.voice == 0)), [len(words) + 2 * _SUBJECT]])
     heads = nodes.head[~nodes.is_speech & ~_is_a_body(words, nodes)]
     people = np.append(0, np.cumsum(np.bincount(heads, minlength=len(words))))

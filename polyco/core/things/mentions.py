@@ -1,6 +1,6 @@
 """Finds noun phrases and their types, from what the encoder has already made of each block of tokens."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,6 @@ from polyco.core.vocabulary import Spellings, WordClass
 THRESHOLD = 0.45
 # These open a heading, an item or a cell, and never a phrase.
 _LAYOUT_MARKS = frozenset("#*|-•>")
-
 _PAIRED_MARKS = frozenset('"“”()')
 
 
@@ -66,8 +65,8 @@ class PhraseFinder:
     def _with_tails(self, spellings: Spellings) -> Iterator[tuple[int, int]]:
         """The head and last token of names such as "Norvale, Inc.", whose tail the network takes for another phrase."""
         columns = self._columns
-        is_end = np.array([TAIL_END.fullmatch(word) is not None for word in columns.spellings], bool)
-        heads = np.unique(np.flatnonzero(is_end[columns.spelling])[:, None] - np.arange(1, LONGEST_TAIL + 1))
+        ends = np.flatnonzero(columns.is_spelled(TAIL_END.fullmatch))
+        heads = np.unique(ends[:, None] - np.arange(1, LONGEST_TAIL + 1))
         heads = heads[(heads >= 0) & spellings.is_capital[columns.spelling[heads.clip(0)]]]
         # In "Every plc must file accounts" the form is a noun.
         heads = heads[wording_of([columns.words[x] for x in heads]).opens == Phrase.BARE]
@@ -99,11 +98,7 @@ class PhraseFinder:
 
 def _mend_edges(columns: Columns, head: np.ndarray, first: np.ndarray, last: np.ndarray) -> None:
     """In place. The network chooses each edge alone."""
-
-    def tokens_in(marks: Collection[str]) -> np.ndarray:
-        return np.fromiter(map(marks.__contains__, columns.spellings), bool)[columns.spelling]
-
-    is_layout = tokens_in(_LAYOUT_MARKS)
+    is_layout = columns.is_spelled(_LAYOUT_MARKS.__contains__)
     while (rows := np.flatnonzero(is_layout[first] & (first < head))).size:
         first[rows] += 1
     # If both nouns of "Bank of Ghana" claim the whole, it is the first one's.
@@ -111,9 +106,9 @@ def _mend_edges(columns: Columns, head: np.ndarray, first: np.ndarray, last: np.
         if columns.words[head[row] + 1] == "of" and head[row] + 1 < head[row + 1]:
             first[row + 1], last[row] = head[row] + 2, max(last[row], last[row + 1])
     # A phrase that opens a quotation or a bracket takes the mark that closes it.
-    is_mark = tokens_in(_PAIRED_MARKS)
-    before, closes = np.cumsum(is_mark) - is_mark, np.append(is_mark & (columns.gap == Gap.TOUCHING), False)
-    last += closes[last + 1] & ((before[last] + is_mark[last] - before[first]) % 2 == 1)
+    is_mark = columns.is_spelled(_PAIRED_MARKS.__contains__)
+    before, closes = np.append(0, np.cumsum(is_mark)), np.append(is_mark & (columns.gap == Gap.TOUCHING), False)
+    last += closes[last + 1] & ((before[last + 1] - before[first]) % 2 == 1)
 
 
 def _field_bounds(columns: Columns) -> np.ndarray:

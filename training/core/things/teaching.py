@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from polyco.core.pipeline import Core
 from polyco.core.things.phrases import TYPES
 from polyco.core.things.reading import ThingReading
+from training.benchmark.things import IT_OR_THEY
 from training.core.labelled import NOBODY, Labelled, Mark
 from training.wikipedia.articles import Wikipedia
 from training.workspace import SEED, Workspace
@@ -17,7 +18,7 @@ _PASSAGE_CHARACTERS = 1500
 _LEAST_PARAGRAPH = 150
 # How much sooner a passage comes if its article is about no person. Five of six articles are biographies.
 _IMPERSONAL = 6
-_IT_OR_THEY = re.compile(r"\b(?:its?|the(?:y|m|ir))\b", re.IGNORECASE)
+_IT_OR_THEY = re.compile(rf"\b(?:{'|'.join(IT_OR_THEY)})\b", re.IGNORECASE)
 
 
 def wikipedia_passages(workspace: Workspace) -> list[Labelled]:
