@@ -20,7 +20,7 @@ from training.core.store import Examples
 from training.core.things import corpora, teaching
 from training.core.things.calibration import UNCALIBRATED, calibrate
 from training.core.things.model import ThingModel
-from training.workspace import Workspace, progress
+from training.workspace import SEED, Workspace, progress
 
 SHAPES = {
     "accurate": Shape(inputs=224, hidden=96, head=128, node=256, pair=128, shortlist=16, dropout=0.3, layers=1),
@@ -72,6 +72,8 @@ def trained(workspace: Workspace, system: str, known: Examples) -> Part:
     models = CachingModels(workspace.out, workspace.work)
     width, encode = _below(workspace, models, models.bundle.load(system, Trained.of))
     if models.bundle.has(name := f"{system}-things"):
+        # A model draws its dropout masks when it is made.
+        torch.manual_seed(SEED)
         model, schedule = from_part(workspace.part(name), ThingModel, workspace.device), FURTHER[system]
     else:
         model, schedule = new_model(workspace, replace(SHAPES[system], contexts=width), ThingModel), SCHEDULES[system]
